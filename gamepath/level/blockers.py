@@ -1,0 +1,129 @@
+"""Counts the things that block each cell, so that it opens when the last of them has gone."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamepath.grid import Grid
+from gamepath.level.cover import cells_of
+from gamepath.level.layout import Ints
+from gamepath.level.objects import MapObject
+
+
+@dataclass(eq=False)
+class _Hold:
+    """The patches that a thing blocks. The thing is an object, or a cell for a bare point."""
+
+    thing: Any
+    patches: Ints
+
+    # arcade's sprites refuse to be copied or pickled: a copy shares them, a pickle forgets them.
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_Hold":
+        return replace(self, thing=memo.get(id(self.thing), self.thing))
+
+    def __getstate__(self) -> dict[str, Any]:
+        is_sprite = hasattr(self.thing, "sprite_lists")
+        return {"thing": object() if is_sprite else self.thing, "patches": self.patches}
+
+
+class Blockers:
+    """The things that block cells of a grid, over and above its walls.
+
+    Things that came with the map, or through a pickle, reach the game as other objects (an
+    object of the map as a sprite, say). Those are recognised by the place that they cover.
+    """
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+        self._holds: dict[Hashable, _Hold] = {}
+        self._inherited: dict[Hashable, list[_Hold]] = {}
+        self._counts = np.zeros((grid.height, grid.width), np.int32)
+        # Where the count is above 0: whether the cell is a wall beneath its blockers.
+        self._walled = np.zeros((grid.height, grid.width), bool)
+
+    def inherit(self, things: Iterable[tuple[Any, Ints]], walls: NDArray[np.bool_]) -> None:
+        """Take on things whose patches the grid already has blocked, on top of `walls`."""
+        self._walled = walls
+        holds = [_Hold(thing, patches) for thing, patches in things]
+        for hold in holds:
+            self._count(hold.patches, 1)
+        self._index(holds)
+
+    def holds(self, thing: Any) -> bool:
+        """Whether this very thing is blocking."""
+        return _key(thing) in self._holds
+
+    def block(self, thing: Any, patches: Ints) -> None:
+        """Have a thing block these patches, in place of any that it blocked before."""
+        before = self._take(thing, patches)
+        self._holds[_key(thing)] = _Hold(thing, patches)
+        cells, _ = cells_of(patches)
+        x, y = cells[self._counts[cells[:, 1], cells[:, 0]] == 0].T
+        self._walled[y, x] = ~self._grid.walkable[y, x]
+        self._count(patches, 1)
+        self._grid.edit(cells, walkable=False)
+        if before:
+            self._release(before.patches)
+
+    def unblock(self, thing: Any, patches: Ints) -> None:
+        """Free what a thing blocked. If nothing, and its patches are all wall, it is that wall."""
+        if hold := self._take(thing, patches):
+            self._release(hold.patches)
+            return
+        cells, _ = cells_of(patches)
+        x, y = cells.T
+        held = self._counts[y, x] > 0
+        if np.where(held, self._walled[y, x], ~self._grid.walkable[y, x]).all():
+            self._walled[y, x] = False
+            self._grid.edit(cells[~held], walkable=True)
+
+    def _take(self, thing: Any, patches: Ints) -> _Hold | None:
+        """Remove a thing's hold, or else an inherited one on the same place."""
+        if self.holds(thing):
+            return self._holds.pop(_key(thing))
+        candidates = self._inherited.get(_place(patches), []) if self._inherited else []
+        for hold in candidates:
+            if self._holds.get(_key(hold.thing)) is hold and _may_stand_for(thing, hold.thing):
+                return self._holds.pop(_key(hold.thing))
+        return None
+
+    def _release(self, patches: Ints) -> None:
+        self._count(patches, -1)
+        cells, _ = cells_of(patches)
+        x, y = cells.T
+        self._grid.edit(cells[(self._counts[y, x] == 0) & ~self._walled[y, x]], walkable=True)
+
+    def _count(self, patches: Ints, change: int) -> None:
+        for left, top, right, bottom in patches.tolist():
+            self._counts[top:bottom, left:right] += change
+
+    def _index(self, holds: list[_Hold]) -> None:
+        self._holds = {_key(hold.thing): hold for hold in holds}
+        self._inherited = {}
+        for hold in holds:
+            self._inherited.setdefault(_place(hold.patches), []).append(hold)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._index(list(self._holds.values()))  # The keys were ids in another life.
+
+
+def _key(thing: Any) -> Hashable:
+    return thing if type(thing) is tuple else id(thing)
+
+
+def _place(patches: Ints) -> Hashable:
+    """The box round some patches."""
+    if not len(patches):
+        return None
+    lefts, tops, rights, bottoms = patches.T.tolist()
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _may_stand_for(thing: Any, other: Any) -> bool:
+    """Two objects of a map are the same only if their ids are, wherever they lie."""
+    both = isinstance(thing, MapObject) and isinstance(other, MapObject)
+    return not both or thing.id == other.id

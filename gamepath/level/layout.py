@@ -1,0 +1,152 @@
+"""Where each cell lies, in all five of Tiled's orientations."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gamepath.level.bodies import Bounds, Point
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+ORIENTATIONS = ("orthogonal", "isometric", "oblique", "staggered", "hexagonal")
+
+# Points far off the map are held to this many cells, so that they still fit an integer.
+_FAR = 2.0**40
+# Rounding must not move a point on an edge out of the cell that the edge belongs to.
+_NUDGE = 1e-9
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The geometry of a level. Points are in pixels, y up.
+
+    A cell's centre is `first_centre + (x, y) @ basis`, where every other row or column of a
+    staggered or hexagonal map is half a cell further along.
+
+    Attributes:
+        orientation: "orthogonal", "isometric", "oblique", "staggered" or "hexagonal".
+        width: The number of columns of cells.
+        height: The number of rows of cells.
+        tile_size: The width and height of a whole tile.
+        offset: The point at the bottom left of the box round the map.
+        subdivide: The number of cells along a tile's side.
+        stagger_axis: "y" if every other row is shifted, "x" if every other column is.
+        stagger_index: Whether the "odd" or the "even" ones are shifted.
+        hex_side: The length of a hexagon's two sides that lie along the stagger axis.
+        skew: How far right each row of oblique tiles is moved, and how far down each column.
+    """
+
+    orientation: str
+    width: int
+    height: int
+    tile_size: Point
+    offset: Point = (0.0, 0.0)
+    subdivide: int = 1
+    stagger_axis: str = "y"
+    stagger_index: str = "odd"
+    hex_side: float = 0.0
+    skew: Point = (0.0, 0.0)
+
+    @property
+    def tiling(self) -> str:
+        """The `Grid.tiling` that goes with this layout."""
+        return self.orientation if self.orientation in ("staggered", "hexagonal") else "square"
+
+    @cached_property
+    def basis(self) -> Floats:
+        """A (2, 2) array: the step in pixels to the next column, and that to the next row."""
+        width, height = self.tile_size
+        if self.orientation == "isometric":
+            steps = [(width / 2, -height / 2), (-width / 2, -height / 2)]
+        elif self.tiling == "square":
+            steps = [(width, -self.skew[1]), (self.skew[0], -height)]
+        elif self.stagger_axis == "y":
+            steps = [(width, 0), (0, -(height + self.hex_side) / 2)]
+        else:
+            steps = [((width + self.hex_side) / 2, 0), (0, -height)]
+        return _frozen(np.array(steps, float) / self.subdivide)
+
+    @cached_property
+    def outline(self) -> Floats:
+        """The (k, 2) corners of a cell round its centre, anticlockwise."""
+        if self.tiling == "square":
+            return _frozen(np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) @ self.basis / 2)
+        across, along = self.tile_size[:: 1 if self.stagger_axis == "y" else -1]
+        side = self.hex_side
+        half = [(0, -along), (across, -side), (across, side)][: 3 if side else 2]
+        corners = np.array(half + [(-x, -y) for x, y in half]) / (2 * self.subdivide)
+        return _frozen(corners if self.stagger_axis == "y" else corners[::-1, ::-1].copy())
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        """Left, bottom, right and top of the box round the map."""
+        right, top = (self.offset + np.ptp(self._extent, axis=0)).tolist()
+        return *self.offset, right, top
+
+    @cached_property
+    def first_centre(self) -> Floats:
+        """The centre of cell (0, 0), were it not shifted by staggering."""
+        return _frozen(self.offset - self._extent[0])
+
+    def centres(self, cells: ArrayLike) -> Floats:
+        """The centres of an (n, 2) array of cells, as points."""
+        return self.staggered(cells) @ self.basis + self.first_centre
+
+    def cells_at(self, points: ArrayLike) -> Ints:
+        """The cells under an (n, 2) array of finite points. They may be off the map.
+
+        On an orthogonal map a cell has its left and bottom edges, so that (0, 0) is on the map.
+        """
+        places = self.in_cells(points).clip(-_FAR, _FAR)
+        if self.tiling == "square":
+            return np.floor(places + np.array([0.5 + _NUDGE, 0.5 - _NUDGE])).astype(np.int64)
+        axis = int(self.stagger_axis == "y")
+        line = np.floor(places[..., axis])
+        before, gap_before = self._nearest_in_line(places, line, axis)
+        after, gap_after = self._nearest_in_line(places, line + 1, axis)
+        return np.where((gap_before < gap_after)[..., None], before, after).astype(np.int64)
+
+    def in_cells(self, points: ArrayLike) -> Floats:
+        """Points in units of `basis`: a cell's centre comes out as `staggered(cell)`."""
+        return (np.asarray(points, float) - self.first_centre) @ self._inverse
+
+    def staggered(self, cells: ArrayLike) -> Floats:
+        """Cells as floats, with a half added along each shifted row or column."""
+        places = np.array(cells, float)
+        if self.tiling != "square":
+            axis = int(self.stagger_axis == "y")
+            places[..., 1 - axis] += self._shift(places[..., axis])
+        return places
+
+    def _shift(self, lines: Floats) -> Floats:
+        return (lines + (self.stagger_index == "even")) % 2 / 2
+
+    def _nearest_in_line(self, places: Floats, line: Floats, axis: int) -> tuple[Floats, Floats]:
+        """The nearest cell of a row or column, and a distance that ties along slanted edges."""
+        across = places[..., 1 - axis] - self._shift(line)
+        nearest = np.floor(across + 0.5)
+        length = self.tile_size[axis]
+        slant = 2 * (length - self.hex_side) / (length + self.hex_side)
+        gap = abs(places[..., axis] - line) + abs(across - nearest) * slant
+        return np.stack((nearest, line) if axis else (line, nearest), axis=-1), gap
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.inv(self.basis).astype(float)
+
+    @cached_property
+    def _extent(self) -> Floats:
+        """The lowest and the highest corner of the map, from `first_centre`."""
+        columns = {0, min(1, self.width - 1), max(self.width - 2, 0), self.width - 1}
+        rows = {0, min(1, self.height - 1), max(self.height - 2, 0), self.height - 1}
+        centres = self.staggered([(x, y) for x in columns for y in rows]) @ self.basis
+        reach = self.outline.max(axis=0)
+        return np.array([centres.min(axis=0) - reach, centres.max(axis=0) + reach])
+
+
+def _frozen(array: Floats) -> Floats:
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,175 @@
+"""A grid placed in a game's world."""
+
+import operator
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, OffMapError
+from gamepath.grid import Grid
+from gamepath.level.blockers import Blockers
+from gamepath.level.bodies import Point, as_point, as_size, hit_box_outline
+from gamepath.level.cover import cover
+from gamepath.level.layout import Ints, Layout
+from gamepath.level.objects import MapObject, Shape
+
+# Within these, a float still tells a millionth of a cell from the next.
+MIN_TILE_SIZE = 1e-3
+MAX_COORDINATE = 1e12
+
+_NO_PATCHES = np.empty((0, 4), np.int64)
+
+
+class Level:
+    """A grid placed in a game's world. It speaks points: arcade's pixels, with y up.
+
+    `load_map` makes one from a file.
+
+    Args:
+        grid: The cells. The level uses this very grid, and sees edits to it.
+        tile_size: The size of a cell in pixels, as a number or (width, height). A `Layout`
+            gives any other geometry.
+        offset: The point at the bottom left corner of the map.
+
+    Attributes:
+        grid: The cells.
+        layout: Where each cell lies.
+        objects: The objects of the map, bottom layer first.
+        origin: Tiled's tile coordinates of cell (0, 0). Only infinite maps have other than (0, 0).
+
+    >>> level = Level(Grid.from_text("..#\\n..."), tile_size=32)
+    >>> level.to_point((2, 0)), level.to_cell((5, 5))
+    ((80.0, 48.0), (0, 1))
+    """
+
+    def __init__(
+        self, grid: Grid, tile_size: float | Point | Layout = 32, *, offset: Point = (0, 0)
+    ) -> None:
+        if not isinstance(grid, Grid):
+            raise InvalidTypeError(
+                f"a Level is made from a Grid, not {reprlib.repr(grid)}; load_map reads a file"
+            )
+        self.grid = grid
+        self.layout = _layout_of(grid, tile_size, as_point(offset, "offset"))
+        self.objects: list[MapObject] = []
+        self.origin = (0, 0)
+        self._blockers = Blockers(grid)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Level: {self.grid.width}x{self.grid.height} {self.layout.orientation} cells, "
+            f"{len(self.objects)} objects>"
+        )
+
+    def to_cell(self, point: Any) -> tuple[int, int]:
+        """The cell under a point, or under anything with a `.position`.
+
+        Raises:
+            OffMapError: The point is not on the map.
+        """
+        point = as_point(point, "point")
+        cell = self._cell_under(point)
+        if cell is None:
+            left, bottom, right, top = self.layout.bounds
+            raise OffMapError(
+                f"point ({point[0]:g}, {point[1]:g}) is on no cell of the map, which spans "
+                f"({left:g}, {bottom:g}) to ({right:g}, {top:g})"
+            )
+        return cell
+
+    def to_point(self, cell: Any) -> Point:
+        """The centre of a cell.
+
+        Raises:
+            OffMapError: The cell is not on the map.
+        """
+        try:
+            column, row = map(operator.index, cell)
+        except (TypeError, ValueError):
+            raise InvalidTypeError(
+                f"a cell is two whole numbers (x, y), not {reprlib.repr(cell)}"
+            ) from None
+        if not self._has(column, row):
+            raise OffMapError(
+                f"cell {(column, row)} is off the map, which is {self.grid.width} cells wide "
+                f"and {self.grid.height} high"
+            )
+        x, y = self.layout.centres((column, row)).tolist()
+        return x, y
+
+    def block(self, thing: Any) -> None:
+        """Block the cells under a sprite's hit box, an object of the map or a point.
+
+        Blockers are counted: a cell stays blocked until all that block it are unblocked.
+        Blocking a thing again counts once, and moves its block to where it is now.
+        """
+        self._blockers.block(*self._footprint(thing))
+
+    def unblock(self, thing: Any) -> None:
+        """Free the cells that a thing blocked, even if it has since moved or been killed.
+
+        Walls and other blockers in those cells stay. A thing that is not blocking and lies
+        wholly on walls, such as a wall's own sprite or a point in one, knocks those walls down.
+        """
+        if hasattr(thing, "position") and self._blockers.holds(thing):
+            self._blockers.unblock(thing, _NO_PATCHES)
+        else:
+            self._blockers.unblock(*self._footprint(thing))
+
+    def _footprint(self, thing: Any) -> tuple[Any, Ints]:
+        """What stands for a thing among the blockers, and the patches that it covers."""
+        position = as_point(thing, "what is blocked or unblocked")
+        if not hasattr(thing, "position"):
+            x, y = self.to_cell(position)
+            return (x, y), np.array([(x, y, x + 1, y + 1)])
+        if isinstance(thing, MapObject):
+            shapes = thing.shapes
+        else:
+            corners = hit_box_outline(thing)
+            shapes = (Shape(np.clip(corners, -MAX_COORDINATE, MAX_COORDINATE)),) if corners else ()
+        patches, _ = cover(self.layout, shapes)
+        if not len(patches) and (cell := self._cell_under(position)):
+            patches = np.array([(*cell, cell[0] + 1, cell[1] + 1)])
+        return thing, patches
+
+    def _cell_under(self, point: Point) -> tuple[int, int] | None:
+        if max(abs(point[0]), abs(point[1])) > MAX_COORDINATE:
+            return None
+        x, y = self.layout.cells_at(point).tolist()
+        return (x, y) if self._has(x, y) else None
+
+    def _has(self, x: int, y: int) -> bool:
+        return 0 <= x < self.layout.width and 0 <= y < self.layout.height
+
+
+def check_extent(layout: Layout) -> None:
+    """Refuse a layout too fine or too far out for floats."""
+    farthest = max(*layout.tile_size, *map(abs, layout.offset))
+    if min(layout.tile_size) < MIN_TILE_SIZE:
+        raise LimitError(f"a tile must be at least {MIN_TILE_SIZE} px, not {layout.tile_size}")
+    if farthest > MAX_COORDINATE or max(map(abs, layout.bounds)) > MAX_COORDINATE:
+        raise LimitError(f"a level must lie within {MAX_COORDINATE:g} px of the point (0, 0)")
+
+
+def _layout_of(grid: Grid, tile_size: float | Point | Layout, offset: Point) -> Layout:
+    if isinstance(tile_size, Layout):
+        layout = tile_size
+        if offset != (0, 0):
+            raise InvalidValueError("a Layout has its own offset; give it there")
+        if (layout.width, layout.height, layout.tiling) != (grid.width, grid.height, grid.tiling):
+            raise InvalidValueError("the layout and the grid differ in size or tiling")
+    else:
+        size = as_size(tile_size, "tile_size")
+        layout = Layout(
+            "orthogonal" if grid.tiling == "square" else grid.tiling,
+            grid.width,
+            grid.height,
+            size,
+            offset,
+            stagger_axis=grid.stagger_axis,
+            stagger_index=grid.stagger_index,
+            hex_side=size[grid.stagger_axis == "y"] / 2 if grid.tiling == "hexagonal" else 0.0,
+        )
+    check_extent(layout)
+    return layout
