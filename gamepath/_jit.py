@@ -2,17 +2,26 @@
 
 import contextlib
 import functools
+import inspect
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.experimental import structref
+from numba.extending import overload_method, register_jitable
+from numpy.typing import DTypeLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+Array = NDArray[Any]
 
 # A kernel may call kernels of its own layer and of those before it.
 _COMPILED_LAYERS = ("search", "grid", "graphs", "level", "formats", "crowd", "arcade")
+_INLINED = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_resolved: set[str] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -21,13 +30,59 @@ def kernel(function: Function) -> Function:
 
 
 def inline_kernel(function: Function) -> Function:
-    """Compile a small `kernel` that LLVM must fold into its callers."""
-    return _compile(function, _nrt=False, forceinline=True)
+    """Compile a small `kernel` that LLVM must fold into its callers. Python runs it as it is."""
+    return cast(Function, register_jitable(**_INLINED)(function))
 
 
 def allocating_kernel(function: Function) -> Function:
     """Compile a function that creates or returns arrays."""
     return _compile(function, _nrt=True)
+
+
+def compiled_methods(cls: Class) -> Class:
+    """Let kernels call the public methods of a NamedTuple, at no cost. Python cannot."""
+    for name, member in vars(cls).items():
+        if inspect.isfunction(member) and not name.startswith("_") and name not in _resolved:
+            _resolved.add(name)
+            _resolve_method(name, member)
+    return cls
+
+
+def _resolve_method(name: str, method: Callable[..., Any]) -> None:
+    @functools.wraps(method)  # numba reads the signature.
+    def resolve(self: Any, *arguments: Any) -> Any:
+        return getattr(self.instance_class, name, None)
+
+    # An iterator lives in the frame that made it, so numba must paste `edges` into its caller.
+    overload_method(
+        numba.types.BaseNamedTuple,
+        name,
+        strict=False,
+        inline="always" if name == "edges" else "never",
+        jit_options=_INLINED,
+    )(resolve)
+
+
+def record(dtype: DTypeLike) -> Any:
+    """Zeroed, named numbers that both Python and kernels can change in place."""
+    return np.zeros(1, np.dtype((np.record, dtype)))[0]
+
+
+class Box(structref.StructRefProxy):  # type: ignore[misc]
+    """A tuple of arrays converted once, so that passing it to a kernel costs next to nothing.
+
+    Kernels read `box.contents`. The box does not own records: keep the tuple alive beside it.
+    """
+
+    contents: Any
+
+
+@structref.register
+class _BoxType(numba.types.StructRef):  # type: ignore[misc]
+    pass
+
+
+structref.define_proxy(Box, _BoxType, ["contents"])
 
 
 def _compile(function: Function, **options: bool) -> Function:

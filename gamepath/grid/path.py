@@ -1,0 +1,83 @@
+"""The result of a search."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamepath._jit import Array, allocating_kernel, inline_kernel
+from gamepath.grid.terrain import Terrain, cell_of, mean_cost, move_between
+from gamepath.grid.tiling import SQUARE
+
+_ROOT_TWO = float(np.sqrt(2))
+
+
+class Path:
+    """A way across a `Grid`.
+
+    Attributes:
+        cells: An (n, 2) integer array of x and y: every cell from start to goal, both included.
+        cost: The sum of the steps' costs.
+        complete: False if this is a partial path, which stops short of the goal.
+    """
+
+    __slots__ = ("cells", "complete", "cost")
+
+    def __init__(self, cells: Array, cost: float, complete: bool = True) -> None:
+        self.cells = cells
+        self.cost = cost
+        self.complete = complete
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        """The cells as (x, y) tuples."""
+        return zip(*self.cells.T.tolist(), strict=True)
+
+    def __repr__(self) -> str:
+        first, last = (tuple(self.cells[end].tolist()) for end in (0, -1))
+        kind = "Path" if self.complete else "Partial path"
+        return f"<{kind} from {first} to {last}: {len(self)} cells, cost {self.cost:.6g}>"
+
+
+@allocating_kernel
+def trace(terrain: Terrain, nodes: Array, end: int) -> tuple[Array, float]:
+    """The cells and cost of the way that a search found, from its start to `end`."""
+    count, node = 1, end
+    while nodes[node].parent != node:
+        count += _link(terrain, nodes[node].parent, node)[0]
+        node = nodes[node].parent
+    cells = np.empty((count, 2), np.int32)
+    x, y = cell_of(terrain, end)
+    cost, node = 0.0, end
+    while nodes[node].parent != node:
+        steps, dx, dy, length = _link(terrain, nodes[node].parent, node)
+        cost += length * _ground(terrain, node, dy * terrain.facts.width + dx, steps)
+        for _ in range(steps):
+            count -= 1
+            cells[np.uint32(count), 0], cells[np.uint32(count), 1] = x, y
+            x, y = x - dx, y - dy
+        node = nodes[node].parent
+    cells[0, 0], cells[0, 1] = x, y
+    return cells, cost
+
+
+@inline_kernel
+def _link(terrain: Terrain, parent: int, node: int) -> tuple[int, int, int, float]:
+    """How many equal steps lead from a parent to its node, and the dx, dy and length of one."""
+    (x, y), (to_x, to_y) = cell_of(terrain, parent), cell_of(terrain, node)
+    dx, dy = to_x - x, to_y - y
+    if terrain.tiling.kind != SQUARE:
+        return 1, dx, dy, terrain.tiling.length[move_between(terrain, parent, node)]
+    return max(abs(dx), abs(dy)), np.sign(dx), np.sign(dy), _ROOT_TWO if dx and dy else 1.0
+
+
+@inline_kernel
+def _ground(terrain: Terrain, node: int, offset: int, steps: int) -> float:
+    """The sum of the mean costs of the steps that end at a node."""
+    total: float = steps * terrain.facts.lowest_cost
+    if terrain.facts.lowest_cost != terrain.facts.highest_cost:
+        total = 0.0
+        for k in range(steps):
+            total += mean_cost(terrain, node - k * offset, node - (k + 1) * offset)
+    return total

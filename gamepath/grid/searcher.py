@@ -1,0 +1,108 @@
+"""One compiled search at a time: its memory, and the kernels that start and continue it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamepath._jit import Array, Box, allocating_kernel, kernel, record
+from gamepath.grid.path import trace
+from gamepath.grid.spaces import MAX_EDGES, TIGHTEST, CellSpace, new_space
+from gamepath.grid.tables import Tables, boxed
+from gamepath.search.array_state import ArrayState, new_state, with_more_room
+from gamepath.search.loop import ASTAR, FOUND, NO_PATH, RUNNING, advance
+
+AUTO = ASTAR + 1
+UNLIMITED = 1 << 60
+RESUME = -1
+_NEEDS_ROOM = -1
+_PLAN = np.dtype([("algorithm", "i8")])
+
+Outcome = tuple[int, int, Array, float]
+"""The status, the number of expansions, and for FOUND the path's cells and cost."""
+
+
+class _Parts(NamedTuple):
+    tables: Tables
+    space: CellSpace
+    state: ArrayState
+    plan: Any
+
+
+class Searcher:
+    """The memory for a search, which the next search reuses."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.use(tables, new_state(len(tables.terrain.moves)))
+
+    def use(self, tables: Tables, state: ArrayState) -> None:
+        """Start afresh with these tables."""
+        self.tables = tables
+        self._pack(_Parts(tables, new_space(tables.terrain), state, record(_PLAN)))
+
+    def _pack(self, parts: _Parts) -> None:
+        self.parts, self.box = parts, boxed(parts)
+
+    def run(self, start: int, goal: int, algorithm: int, heuristic: int, budget: int) -> Outcome:
+        """Search from the start; or carry on, if that is RESUME."""
+        status, expanded, cells, cost = _run(self.box, start, goal, algorithm, heuristic, budget)
+        while status == _NEEDS_ROOM:
+            self._pack(self.parts._replace(state=with_more_room(self.parts.state)))
+            status, more, cells, cost = _run(self.box, RESUME, 0, 0, 0, budget - expanded)
+            expanded += more
+        return status, expanded, cells, cost
+
+    def begin(self, starts: Array, goal: int, algorithm: int, heuristic: int) -> None:
+        """Open all these starts, whether or not they can reach the goal. RESUME to search."""
+        while len(self.parts.state.keys) < len(starts):
+            self._pack(self.parts._replace(state=with_more_room(self.parts.state)))
+        _begin_from_any(self.box, starts, goal, algorithm, heuristic)
+
+    def run_from_any(self, starts: Array, goal: int) -> Outcome:
+        """Search from whichever start is cheapest. All must be in the goal's region."""
+        self.begin(starts, goal, AUTO, TIGHTEST)
+        return self.run(RESUME, 0, 0, 0, UNLIMITED)
+
+
+@allocating_kernel
+def _run(box: Box, start: int, goal: int, algorithm: int, heuristic: int, budget: int) -> Outcome:
+    parts = box.contents
+    status, expanded = _search(parts, start, goal, algorithm, heuristic, budget)
+    if status != FOUND:
+        return status, expanded, np.empty((0, 2), np.int32), 0.0
+    cells, cost = trace(parts.tables.terrain, parts.state.nodes, parts.space.goal.node)
+    return status, expanded, cells, cost
+
+
+@allocating_kernel
+def _begin_from_any(box: Box, starts: Array, goal: int, algorithm: int, heuristic: int) -> None:
+    parts = box.contents
+    _begin(parts, goal, algorithm, heuristic)
+    for start in starts:
+        parts.state.reach(start, start, 0.0, parts.space.estimate(start, parts.space.goal))
+
+
+@kernel
+def _begin(parts: _Parts, goal: int, algorithm: int, heuristic: int) -> None:
+    parts.plan.algorithm = algorithm
+    parts.space.aim_at(goal, heuristic)
+    parts.state.forget()
+
+
+@kernel
+def _search(
+    parts: _Parts, start: int, goal: int, algorithm: int, heuristic: int, budget: int
+) -> tuple[int, int]:
+    state, labels = parts.state, parts.tables.regions.labels
+    if start != RESUME:
+        if labels[start] == 0 or labels[start] != labels[goal]:
+            return NO_PATH, 0
+        _begin(parts, goal, algorithm, heuristic)
+        state.reach(start, start, 0.0, parts.space.estimate(start, parts.space.goal))
+    status, expanded = RUNNING, 0
+    while status == RUNNING and expanded < budget:
+        if state.room() < len(state.keys) // 4:
+            return _NEEDS_ROOM, expanded
+        allowed = min(budget - expanded, state.room() // MAX_EDGES)
+        status, more = advance(parts.space, state, min(parts.plan.algorithm, ASTAR), allowed)
+        expanded += more
+    return status, expanded

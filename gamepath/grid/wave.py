@@ -1,0 +1,180 @@
+"""Dijkstra's algorithm over a whole grid, without a priority queue for most cells.
+
+Cells wait in a ring of buckets, each as wide as the cheapest step, so no cell in a bucket can
+improve another and their order does not matter. What does not fit the ring waits in a heap.
+"""
+
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamepath._jit import Array, Box, allocating_kernel, inline_kernel, kernel, record
+from gamepath.grid.tables import boxed
+from gamepath.grid.terrain import Terrain, first_move, mean_cost, moves_at
+from gamepath.search.heap import heap_pop, heap_push
+
+NO_HEADING = 255
+_BUCKETS = 32
+_CELLS_CLEARED_PER_WORK = 8
+_FRONT = np.dtype(
+    [
+        *[(name, "i8") for name in ("bucket", "heaped", "first", "last")],
+        *[(name, "f8") for name in ("settled", "width", "limit")],
+        ("length", "f8", 16),
+        ("filled", "i8", _BUCKETS),
+    ]
+)
+
+
+class _Parts(NamedTuple):
+    terrain: Terrain
+    distance: Array
+    heading: Array
+    done: Array
+    ring: Array
+    keys: Array
+    items: Array
+    front: Any
+
+
+class Wave:
+    """Distances from some seeds, found a slice at a time. Trusts its arguments."""
+
+    def __init__(self, terrain: Terrain, lengths: Array) -> None:
+        size, facts = len(terrain.moves), terrain.facts
+        self.distance = np.full(size, inf)
+        self.heading = np.full(size, NO_HEADING, np.uint8)
+        self._front = front = record(_FRONT)
+        front["length"], front["first"], front["last"], front["settled"] = lengths, size, -1, inf
+        ring = np.empty((_BUCKETS, min(8 * min(facts.width, facts.height), size)), np.int32)
+        done, keys, items = np.zeros(size, np.bool_), np.empty(64), np.empty(64, np.int32)
+        self._pack(_Parts(terrain, self.distance, self.heading, done, ring, keys, items, front))
+        self._seeds = np.empty(0, np.int64)
+
+    def _pack(self, parts: _Parts) -> None:
+        self._parts, self._box = parts, boxed(parts)
+
+    @property
+    def settled(self) -> float:
+        """Distances below this are final."""
+        return max(float(self._front["settled"]), 0.0)
+
+    def restart(self, seeds: Array, limit: float = inf) -> None:
+        """Begin again. The last run is cleared away as `advance` is called."""
+        self._seeds = seeds
+        self._front["settled"], self._front["limit"] = -inf, limit
+
+    def advance(self, work: int) -> bool:
+        """Handle about this many cells. Return whether all are done."""
+        while True:
+            work, planted, over = _advance(self._box, self._seeds, work)
+            self._seeds = self._seeds[planted:]
+            if over or work <= 0:
+                return over
+            keys, items = np.tile(self._parts.keys, 2), np.tile(self._parts.items, 2)
+            self._pack(self._parts._replace(keys=keys, items=items))
+
+
+@allocating_kernel
+def _advance(box: Box, seeds: Array, work: int) -> tuple[int, int, bool]:
+    """Return the work left, the seeds planted and whether it is over. A full heap stops it."""
+    wave, planted = box.contents, 0
+    if wave.front.settled < 0:
+        work = _clear(wave, work)
+    while planted < min(len(seeds), work) and wave.front.heaped < len(wave.keys):
+        _plant(wave, seeds[planted])
+        planted += 1
+    work -= planted
+    if planted == len(seeds) and wave.front.settled < inf:
+        work = _spread(wave, work)
+    return work, planted, wave.front.settled == inf
+
+
+@kernel
+def _clear(wave: _Parts, work: int) -> int:
+    front = wave.front
+    first = front.first
+    count = max(min(front.last + 1 - first, min(work, 1 << 40) * _CELLS_CLEARED_PER_WORK), 0)
+    for node in range(first, first + count):
+        wave.distance[np.uint32(node)], wave.done[np.uint32(node)] = inf, False
+    front.first += count
+    if front.first <= front.last:
+        return 0
+    front.first, front.last, front.heaped, front.settled = len(wave.done), -1, 0, 0.0
+    front.width = front.length[0] * wave.terrain.facts.lowest_cost
+    for bucket in range(_BUCKETS):
+        front.filled[bucket] = 0
+    return work - count // _CELLS_CLEARED_PER_WORK
+
+
+@inline_kernel
+def _plant(wave: _Parts, seed: int) -> None:
+    if wave.terrain.walkable[seed]:
+        wave.distance[seed], wave.heading[seed] = 0.0, NO_HEADING
+        _enqueue(wave, seed, 0.0, 0.0)
+
+
+@inline_kernel
+def _enqueue(wave: _Parts, node: int, distance: float, buckets_ahead: float) -> None:
+    front = wave.front
+    front.first, front.last = min(front.first, node), max(front.last, node)
+    if buckets_ahead < _BUCKETS:
+        bucket = np.uint32((front.bucket + int(buckets_ahead)) & (_BUCKETS - 1))
+        filled = front.filled[bucket]
+        if filled < wave.ring.shape[1]:
+            wave.ring[bucket, np.uint32(filled)] = node
+            front.filled[bucket] = filled + 1
+            return
+    heap_push(wave.keys, wave.items, front.heaped, distance, node)
+    front.heaped += 1
+
+
+@kernel
+def _spread(wave: _Parts, work: int) -> int:
+    front = wave.front
+    per_width = 1 / front.width
+    while work > 0 and front.heaped + 8 <= len(wave.keys):
+        bucket = np.uint32(front.bucket)
+        if front.filled[bucket]:
+            front.filled[bucket] -= 1
+            node = wave.ring[bucket, np.uint32(front.filled[bucket])]
+        elif front.heaped and wave.keys[0] - front.settled < front.width:
+            node = heap_pop(wave.keys, wave.items, front.heaped)
+            front.heaped -= 1
+        elif _turn_ring(wave):
+            continue
+        else:
+            break
+        work -= 1
+        if not wave.done[np.uint32(node)]:
+            wave.done[np.uint32(node)] = True
+            _expand(wave, node, per_width)
+    return work
+
+
+@inline_kernel
+def _turn_ring(wave: _Parts) -> bool:
+    """Go on to the next bucket, or leap to the heap's nearest cell. False if no cell waits."""
+    front = wave.front
+    front.bucket = (front.bucket + 1) & (_BUCKETS - 1)
+    for ahead in range(_BUCKETS):
+        if front.filled[(front.bucket + ahead) & (_BUCKETS - 1)]:
+            front.settled += front.width
+            return True
+    front.settled = wave.keys[0] if front.heaped else inf
+    return front.heaped > 0  # type: ignore[no-any-return]
+
+
+@inline_kernel
+def _expand(wave: _Parts, node: int, per_width: float) -> None:
+    terrain, front = wave.terrain, wave.front
+    here, moves = wave.distance[np.uint32(node)], moves_at(terrain, node)
+    while moves:
+        move = first_move(moves)
+        moves &= moves - 1
+        neighbor = node + terrain.facts.offset[move]
+        distance = here + front.length[move] * mean_cost(terrain, node, neighbor)
+        if distance < wave.distance[np.uint32(neighbor)] and distance <= front.limit:
+            wave.distance[np.uint32(neighbor)], wave.heading[np.uint32(neighbor)] = distance, move
+            _enqueue(wave, neighbor, distance, (distance - front.settled) * per_width)
