@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath.grid import Grid
-from gamepath.level.cover import cells_of
+from gamepath.level.cover import cells_of, joined
 from gamepath.level.layout import Ints
 from gamepath.level.objects import MapObject
 
@@ -56,23 +56,35 @@ class Blockers:
         """Whether this very thing is blocking."""
         return _key(thing) in self._holds
 
-    def block(self, thing: Any, patches: Ints) -> None:
-        """Have a thing block these patches, in place of any that it blocked before."""
-        before = self._take(thing, patches)
-        self._holds[_key(thing)] = _Hold(thing, patches)
-        cells, _ = cells_of(patches)
+    def block(self, things: list[Any], covered: list[Ints]) -> None:
+        """Have each thing block its patches, in place of any that it blocked before."""
+        left = []
+        for thing, patches in zip(things, covered, strict=True):
+            if before := self._take(thing, patches):
+                left.append(before.patches)
+            self._holds[_key(thing)] = _Hold(thing, patches)
+        cells, _ = cells_of(joined(covered))
         x, y = cells[self._counts[cells[:, 1], cells[:, 0]] == 0].T
         self._walled[y, x] = ~self._grid.walkable[y, x]
-        self._count(patches, 1)
+        self._count(joined(covered), 1)
         self._grid.edit(cells, walkable=False)
-        if before:
-            self._release(before.patches)
+        self._free(left)
 
-    def unblock(self, thing: Any, patches: Ints) -> None:
-        """Free what a thing blocked. If nothing, and its patches are all wall, it is that wall."""
-        if hold := self._take(thing, patches):
-            self._release(hold.patches)
-            return
+    def release(self, things: list[Any]) -> None:
+        """Free what these things block, if anything."""
+        self._free([self._holds.pop(_key(thing)).patches for thing in things if self.holds(thing)])
+
+    def clear(self, things: list[Any], covered: list[Ints]) -> None:
+        """Remove what these things, which are not blocking, stand for: a blocker or a wall."""
+        freed = []
+        for thing, patches in zip(things, covered, strict=True):
+            if hold := self._take(thing, patches):
+                freed.append(hold.patches)
+            else:
+                self._knock_down(patches)
+        self._free(freed)
+
+    def _knock_down(self, patches: Ints) -> None:
         cells, _ = cells_of(patches)
         x, y = cells.T
         held = self._counts[y, x] > 0
@@ -90,7 +102,10 @@ class Blockers:
                 return self._holds.pop(_key(hold.thing))
         return None
 
-    def _release(self, patches: Ints) -> None:
+    def _free(self, covered: list[Ints]) -> None:
+        if not covered:
+            return
+        patches = joined(covered)
         self._count(patches, -1)
         cells, _ = cells_of(patches)
         x, y = cells.T

@@ -4,6 +4,7 @@ The answer is a list of patches, rectangles of cells, so that the work follows a
 perimeter and not its area. All shapes of a call are worked on at once, in units of cells.
 """
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,15 +26,20 @@ _OFF_THE_EDGE = (2e-9, 1e-9)
 _SMALL_PATCH = 16
 
 
-def cover(layout: Layout, shapes: Sequence[Shape]) -> tuple[Ints, Ints]:
-    """The (m, 4) patches of the map that shapes cover, and the index of each one's shape.
+def cover_each(
+    layout: Layout, things: Sequence[Sequence[Shape]], *, beyond_edges: bool = False
+) -> list[Ints]:
+    """For each thing, the (m, 4) patches that its shapes cover. They may overlap.
 
-    A patch is left, top, right and bottom, the last two exclusive. Those of one polygon never
-    overlap. They come in the order of the shapes.
+    A patch is left, top, right and bottom, the last two exclusive. Patches stop at the edges of
+    the map or, with `beyond_edges`, a whole map's size past them.
     """
+    shapes = [shape for shapes in things for shape in shapes]
     if not shapes:
-        return np.empty((0, 4), np.int64), np.empty(0, np.int64)
-    return _Rasteriser(layout, shapes).run()
+        return [np.empty((0, 4), np.int64) for _ in things]
+    patches, owners = _Rasteriser(layout, shapes, beyond_edges).run()
+    ends = np.searchsorted(owners, list(itertools.accumulate(map(len, things)))).tolist()
+    return [patches[start:end] for start, end in itertools.pairwise([0, *ends])]
 
 
 def cells_of(patches: Ints) -> tuple[Ints, Ints]:
@@ -47,6 +53,11 @@ def cells_of(patches: Ints) -> tuple[Ints, Ints]:
     return patches[owners, :2] + np.column_stack([columns, rows]), owners
 
 
+def joined(patches: list[Ints]) -> Ints:
+    """Several things' patches as one array."""
+    return np.concatenate(patches) if patches else np.empty((0, 4), np.int64)
+
+
 def paint(array: NDArray[Any], patches: Ints, value: Any) -> None:
     """Set the patches of a [y, x] array."""
     for left, top, right, bottom in patches.tolist():
@@ -56,10 +67,12 @@ def paint(array: NDArray[Any], patches: Ints, value: Any) -> None:
 class _Rasteriser:
     """Halves each shape's box until a patch is inside it, outside it, or a few cells to test."""
 
-    def __init__(self, layout: Layout, shapes: Sequence[Shape]) -> None:
+    def __init__(self, layout: Layout, shapes: Sequence[Shape], beyond_edges: bool) -> None:
         import shapely
 
         self.layout = layout
+        size = np.array([layout.width, layout.height])
+        self.window = (-size, 2 * size) if beyond_edges else (0 * size, size)
         self.spill = min(SPILL * layout.subdivide, 0.5 - _TINY * 10)
         self.outline = layout.in_cells(layout.outline + layout.first_centre)
         self.core = self.outline * (1 - 2 * self.spill - _TINY)
@@ -79,9 +92,9 @@ class _Rasteriser:
         self.is_thin |= (self.bounds[:, 2:] - self.bounds[:, :2]).max(axis=1) <= 2 * self.spill
 
     def run(self) -> tuple[Ints, Ints]:
+        """All patches, and the rising index of each one's shape."""
         import shapely
 
-        parts = np.arange(len(self.parts))
         upright = self._upright_rectangles()
         reach = np.where(upright[:, None], self.core.max(axis=0), self.reach)
         patches, parts = self._patches_within(reach)
@@ -116,9 +129,8 @@ class _Rasteriser:
 
     def _patches_within(self, reach: Floats) -> tuple[Ints, Ints]:
         """For each part that is on the map, the cells whose centres are in reach of its bounds."""
-        size = (self.layout.width, self.layout.height)
-        low = np.ceil(self.bounds[:, :2] - reach - self.stagger).clip(0, size)
-        high = np.floor(self.bounds[:, 2:] + reach + 1).clip(0, size)
+        low = np.ceil(self.bounds[:, :2] - reach - self.stagger).clip(*self.window)
+        high = np.floor(self.bounds[:, 2:] + reach + 1).clip(*self.window)
         on_map = np.flatnonzero((low < high).all(axis=1))
         return np.hstack([low, high])[on_map].astype(np.int64), on_map
 

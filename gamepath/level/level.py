@@ -2,6 +2,8 @@
 
 import operator
 import reprlib
+from collections.abc import Iterable
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,15 +12,13 @@ from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, Off
 from gamepath.grid import Grid
 from gamepath.level.blockers import Blockers
 from gamepath.level.bodies import Point, as_point, as_size, hit_box_outline
-from gamepath.level.cover import cover
+from gamepath.level.cover import cells_of, cover_each, joined
 from gamepath.level.layout import Ints, Layout
 from gamepath.level.objects import MapObject, Shape
 
 # Within these, a float still tells a millionth of a cell from the next.
 MIN_TILE_SIZE = 1e-3
 MAX_COORDINATE = 1e12
-
-_NO_PATCHES = np.empty((0, 4), np.int64)
 
 
 class Level:
@@ -102,9 +102,11 @@ class Level:
         """Block the cells under a sprite's hit box, an object of the map or a point.
 
         Blockers are counted: a cell stays blocked until all that block it are unblocked.
-        Blocking a thing again counts once, and moves its block to where it is now.
+        Blocking a thing again counts once, and moves its block to where it is now. A list of
+        things, such as a sprite list, blocks each of them.
         """
-        self._blockers.block(*self._footprint(thing))
+        things = self._each(thing)
+        self._blockers.block(things, self._patches(things))
 
     def unblock(self, thing: Any) -> None:
         """Free the cells that a thing blocked, even if it has since moved or been killed.
@@ -112,26 +114,40 @@ class Level:
         Walls and other blockers in those cells stay. A thing that is not blocking and lies
         wholly on walls, such as a wall's own sprite or a point in one, knocks those walls down.
         """
-        if hasattr(thing, "position") and self._blockers.holds(thing):
-            self._blockers.unblock(thing, _NO_PATCHES)
-        else:
-            self._blockers.unblock(*self._footprint(thing))
+        things = self._each(thing)
+        strangers = [thing for thing in things if not self._blockers.holds(thing)]
+        patches = self._patches(strangers)
+        self._blockers.release(things)
+        self._blockers.clear(strangers, patches)
 
-    def _footprint(self, thing: Any) -> tuple[Any, Ints]:
-        """What stands for a thing among the blockers, and the patches that it covers."""
-        position = as_point(thing, "what is blocked or unblocked")
-        if not hasattr(thing, "position"):
-            x, y = self.to_cell(position)
-            return (x, y), np.array([(x, y, x + 1, y + 1)])
-        if isinstance(thing, MapObject):
-            shapes = thing.shapes
-        else:
-            corners = hit_box_outline(thing)
-            shapes = (Shape(np.clip(corners, -MAX_COORDINATE, MAX_COORDINATE)),) if corners else ()
-        patches, _ = cover(self.layout, shapes)
-        if not len(patches) and (cell := self._cell_under(position)):
-            patches = np.array([(*cell, cell[0] + 1, cell[1] + 1)])
-        return thing, patches
+    def cells_under(self, thing: Any) -> Ints:
+        """The (n, 2) cells that `block` would block for a thing or a list of them, each once."""
+        cells, _ = cells_of(joined(self._patches(self._each(thing))))
+        rows, columns = np.divmod(np.unique(cells @ (1, self.grid.width)), self.grid.width)
+        return np.column_stack([columns, rows])
+
+    def _each(self, given: Any) -> list[Any]:
+        """One thing or several as a list, with each bare point replaced by its cell."""
+        things = [given]
+        if (
+            not hasattr(given, "position")
+            and isinstance(given, Iterable)
+            and not isinstance(given, str | bytes)
+        ):
+            items = given.tolist() if isinstance(given, np.ndarray) else list(given)
+            is_point = not isinstance(items, list) or any(isinstance(item, Real) for item in items)
+            things = [given] if is_point else items
+        return [thing if hasattr(thing, "position") else self.to_cell(thing) for thing in things]
+
+    def _patches(self, things: list[Any]) -> list[Ints]:
+        """What each thing covers. One too small to cover any cell has that under its position."""
+        covered = cover_each(self.layout, [_shapes_of(thing) for thing in things])
+        for index, thing in enumerate(things):
+            if not len(covered[index]):
+                is_cell = not hasattr(thing, "position")
+                if cell := thing if is_cell else self._cell_under(as_point(thing, "a position")):
+                    covered[index] = np.array([(*cell, cell[0] + 1, cell[1] + 1)])
+        return covered
 
     def _cell_under(self, point: Point) -> tuple[int, int] | None:
         if max(abs(point[0]), abs(point[1])) > MAX_COORDINATE:
@@ -141,6 +157,13 @@ class Level:
 
     def _has(self, x: int, y: int) -> bool:
         return 0 <= x < self.layout.width and 0 <= y < self.layout.height
+
+
+def _shapes_of(thing: Any) -> tuple[Shape, ...]:
+    if isinstance(thing, MapObject):
+        return thing.shapes
+    corners = hit_box_outline(thing)
+    return (Shape(np.array(corners).clip(-MAX_COORDINATE, MAX_COORDINATE)),) if corners else ()
 
 
 def check_extent(layout: Layout) -> None:

@@ -1,0 +1,7 @@
+"""Tiled, text and Moving AI files, read into a `Level`."""
+
+from gamepath.formats.load import load_map
+from gamepath.formats.loaded import LoadedLevel, Mark
+from gamepath.formats.tiled.pictures import DrawnLayer, Picture
+
+__all__ = ["DrawnLayer", "LoadedLevel", "Mark", "Picture", "load_map"]

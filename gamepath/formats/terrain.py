@@ -1,0 +1,119 @@
+"""Applies a Tiled map's layers, from bottom to top, to arrays of walls and costs."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from gamepath.formats.files import within
+from gamepath.formats.loaded import Mark
+from gamepath.formats.options import Options
+from gamepath.formats.rules import Effect, LayerRule
+from gamepath.formats.stamps import Stamper
+from gamepath.formats.tiled.model import Layer, Tile, TiledMap
+from gamepath.formats.tiled.outlines import outline
+from gamepath.formats.tiled.projection import Projection
+from gamepath.level import Layout, MapObject
+from gamepath.level.cover import Mask, cover_each, paint
+from gamepath.level.layout import Floats, Ints
+
+
+class Terrain:
+    """The walls, costs and objects of a map.
+
+    Attributes:
+        walls: The cells that tiles block, and those without floor.
+        cost: The cost of each cell, or None while all are 1.
+        solid_objects: The objects that block, each with its patches.
+        marks: What made the walls and the costs.
+    """
+
+    def __init__(
+        self, tiled_map: TiledMap, projection: Projection, cells: Layout, options: Options
+    ) -> None:
+        self._projection, self._cells = projection, cells
+        self._stamper = Stamper(projection, cells, tiled_map.origin)
+        self.walls: Mask = np.zeros((cells.height, cells.width), bool)
+        self._floor: Mask = np.zeros_like(self.walls)
+        self.cost: Floats | None = None
+        self.objects: list[MapObject] = []
+        self.solid_objects: list[tuple[MapObject, Ints]] = []
+        self.marks: list[Mark] = []
+        for layer in tiled_map.layers:
+            with within(f"layer {layer.name!r}"):
+                self._apply(layer, LayerRule(layer, options))
+        self.walls |= ~self._stamper.on_tiles()
+        if options.floor is not None:
+            self.walls |= ~self._floor
+
+    def walkable(self) -> Mask:
+        walkable = ~self.walls
+        for _, patches in self.solid_objects:
+            paint(walkable, patches, False)
+        return walkable
+
+    def _apply(self, layer: Layer, rule: LayerRule) -> None:
+        effects = (
+            self._apply_tiles(layer, rule) if layer.tiles else self._apply_objects(layer, rule)
+        )
+        name = "/".join(layer.path)
+        marks = [
+            Mark(name, "floor", "floor=" if rule.is_floor else ""),
+            Mark(name, "wall", rule.why_wall),
+        ]
+        for effect in dict.fromkeys(effects):
+            marks.append(Mark(name, "wall", effect.why_wall))
+            marks.append(Mark(name, "reopen", effect.why_reopens))
+            marks.append(Mark(name, "cost", effect.why_cost, effect.cost))
+        self.marks += [mark for mark in dict.fromkeys(marks) if mark.why]
+
+    def _apply_tiles(self, layer: Layer, rule: LayerRule) -> list[Effect]:
+        effects = {}
+        for gid, tile in layer.tiles.items():
+            with within(f"tile {tile.id} of {tile.tileset.name!r}"):
+                effects[gid] = rule.effect(tile.properties, _has_shapes(tile), "tile")
+        by_cost = defaultdict(list)
+        for gid, effect in effects.items():
+            if effect.why_cost:
+                by_cost[effect.cost].append(gid)
+        for cost, gids in sorted(by_cost.items()):
+            self._stamper.paint(self._costs(), cost, layer, gids)
+        reopening = [gid for gid, effect in effects.items() if effect.why_reopens]
+        blocking = [gid for gid, effect in effects.items() if effect.why_wall]
+        self._stamper.paint(self._floor, True, layer, effects if rule.is_floor else ())
+        self._stamper.paint(self.walls, False, layer, reopening)
+        self._stamper.paint(self.walls, True, layer, blocking, by_shapes=True)
+        return list(effects.values())
+
+    def _apply_objects(self, layer: Layer, rule: LayerRule) -> list[Effect]:
+        acting = []
+        for thing in layer.objects:
+            centre, shapes = self._projection.object_shapes(thing, layer)
+            placed = MapObject(
+                thing.name, thing.type, layer.name, thing.properties, centre, thing.id, shapes
+            )
+            self.objects.append(placed)
+            if shapes:
+                with within(f"object {thing.id}"):
+                    effect = rule.effect(thing.properties, _has_shapes(thing.tile), "object")
+                if effect != Effect() or rule.is_floor:
+                    acting.append((placed, effect))
+        covered = cover_each(self._cells, [placed.shapes for placed, _ in acting])
+        for (placed, effect), patches in zip(acting, covered, strict=True):
+            if effect.why_cost:
+                paint(self._costs(), patches, effect.cost)
+            if rule.is_floor:
+                paint(self._floor, patches, True)
+            if effect.why_reopens:
+                paint(self.walls, patches, False)
+            if effect.why_wall:
+                self.solid_objects.append((placed, patches))
+        return [effect for _, effect in acting]
+
+    def _costs(self) -> Floats:
+        if self.cost is None:
+            self.cost = np.ones(self.walls.shape)
+        return self.cost
+
+
+def _has_shapes(tile: Tile | None) -> bool:
+    return tile is not None and any(outline(thing)[1] for thing in tile.collision)

@@ -1,0 +1,155 @@
+"""Maps of one character a cell: plain text, and the Moving AI benchmarks' format."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamepath.errors import MapError
+from gamepath.formats.files import check_size, read_bytes
+from gamepath.formats.loaded import LoadedLevel, Mark
+from gamepath.formats.options import Options, listed
+from gamepath.grid import Grid
+from gamepath.level import Layout, MapObject
+
+TILE_SIZE = 32
+
+_MOVING_AI_WALLS = "@OTW"
+_MOVING_AI_FLOOR = ".GS"
+_HEADER = re.compile(r"\s*type\s+\w+\s+((?:(?:height|width)\s+\d{1,9}\s+){2})map[ \t]*\n", re.I)
+
+Codes = NDArray[np.uint32]
+
+
+def load_text_map(path: Path, options: Options) -> LoadedLevel:
+    text = _read_text(path)
+    header = _HEADER.match(text)
+    if header:
+        codes, walls = _moving_ai(text, header), _MOVING_AI_WALLS
+    elif path.suffix.lower() == ".map":
+        raise MapError(
+            "a Moving AI map starts with the lines 'type octile', 'height N', 'width N' and 'map'; "
+            "add them, or name a plain text map .txt"
+        )
+    else:
+        codes, walls = _rows(text, 0, None), "#"
+    level = _build(codes, walls, path, options)
+    if not header:
+        _check_something_is_wall(codes, level, options)
+        level.objects = _markers(codes, options.subdivide, level.layout)
+    return level
+
+
+def _read_text(path: Path) -> str:
+    try:
+        text = read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise MapError(f"byte {error.start} is not UTF-8 text; save the file as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _moving_ai(text: str, header: re.Match[str]) -> Codes:
+    words = header[1].lower().split()
+    size = {name: int(number) for name, number in zip(words[::2], words[1::2], strict=True)}
+    if len(size) < 2:
+        raise MapError("its header must give both a height and a width")
+    check_size(size["width"], size["height"])
+    lines_before = header[0].count("\n")
+    body = "\n".join(line.rstrip() for line in text[header.end() :].split("\n"))
+    codes = _rows(body, lines_before, size["width"])
+    if len(codes) != size["height"]:
+        raise MapError(
+            f"it has {len(codes)} rows, and its header says {size['height']}; it may be cut off"
+        )
+    known = _among(codes, _MOVING_AI_WALLS + _MOVING_AI_FLOOR)
+    if not known.all():
+        y, x = divmod(int(known.argmin()), size["width"])
+        raise MapError(
+            f"line {lines_before + y + 1} has {chr(codes[y, x])!r}, and a Moving AI map has only "
+            f"{_MOVING_AI_FLOOR} for ground and {_MOVING_AI_WALLS} for walls"
+        )
+    return codes
+
+
+def _rows(text: str, lines_before: int, width: int | None) -> Codes:
+    """Lines of one length as a [y, x] array of code points. Blank lines round them are dropped."""
+    lines = text.split("\n")
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    if not filled:
+        raise MapError("it has no rows; draw the map with # for walls and . for floor")
+    rows = lines[filled[0] : filled[-1] + 1]
+    width = len(rows[0]) if width is None else width
+    check_size(width, len(rows))
+    for number, row in enumerate(rows, lines_before + filled[0] + 1):
+        if not row.isprintable():
+            odd = next(character for character in row if not character.isprintable())
+            raise MapError(f"line {number} has {odd!r}; write one visible character for each cell")
+        if len(row) != width:
+            raise MapError(
+                f"line {number} has {len(row)} characters, and the map is {width} wide; "
+                "make all rows the same length"
+            )
+    return np.frombuffer("".join(rows).encode("utf-32-le"), "<u4").reshape(len(rows), width)
+
+
+def _among(codes: Codes, characters: str) -> NDArray[np.bool_]:
+    return np.isin(codes, [ord(character) for character in characters])
+
+
+def _characters(names: tuple[str, ...], option: str) -> str:
+    for name in names:
+        if len(name) != 1:
+            raise MapError(
+                f"{option}= names {name!r}, but a text map has no layers; name single characters"
+            )
+    return "".join(names)
+
+
+def _build(codes: Codes, walls: str, path: Path, options: Options) -> LoadedLevel:
+    parts = options.subdivide
+    height, width = codes.shape
+    check_size(width * parts, height * parts, "cells with this subdivide")
+    if parts > 1:
+        codes = codes.repeat(parts, axis=0).repeat(parts, axis=1)
+    why = "the format"
+    if options.walls is not None:
+        walls, why = _characters(options.walls, "walls"), "walls="
+    marks = [Mark(character, "wall", why) for character in walls]
+    walkable = ~_among(codes, walls)
+    if options.floor is not None:
+        walkable &= _among(codes, _characters(options.floor, "floor"))
+        marks += [Mark(character, "floor", "floor=") for character in options.floor]
+    cost = np.ones(codes.shape) if options.costs else None
+    for character in _characters(tuple(options.costs), "costs"):
+        assert cost is not None
+        cost[codes == ord(character)] = options.costs[character]
+        marks.append(Mark(character, "cost", "costs=", options.costs[character]))
+    size = TILE_SIZE * options.scaling
+    layout = Layout(
+        "orthogonal", width * parts, height * parts, (size, size), options.offset, parts
+    )
+    return LoadedLevel(Grid(walkable, cost, options.diagonal), layout, [path], marks)
+
+
+def _check_something_is_wall(codes: Codes, level: LoadedLevel, options: Options) -> None:
+    """Walls drawn with X or 1 must not pass for an open field."""
+    if options.walls is None and options.floor is None and level.grid.walkable.all():
+        others = codes[~_among(codes, ". SG" + "".join(options.costs))]
+        if len(others):
+            raise MapError(
+                f"it has no # for a wall, but has {listed([chr(code) for code in np.unique(others)])}; "
+                "name the characters of walls with walls=, or pass walls=[] if it has none"
+            )
+
+
+def _markers(codes: Codes, parts: int, layout: Layout) -> list[MapObject]:
+    """The start S and the goal G, if there is one of each kind."""
+    markers = []
+    for name in "SG":
+        found = codes == ord(name)
+        if np.count_nonzero(found) == 1:
+            row, column = divmod(int(found.argmax()), codes.shape[1])
+            x, y = layout.centres(np.array([column, row]) * parts + (parts - 1) / 2).tolist()
+            markers.append(MapObject(name, "", "", {}, (x, y), len(markers) + 1))
+    return markers

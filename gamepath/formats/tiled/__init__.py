@@ -1,0 +1,1 @@
+"""Tiled's files, read into one small model."""
