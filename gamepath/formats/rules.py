@@ -98,7 +98,7 @@ def check_layer_names(layers: list[Layer], options: Options) -> None:
                 )
             if kinds == {"imagelayer"}:
                 raise MapError(
-                    f"{option}= names {name!r}, which is only a picture; name a tile or object layer"
+                    f"{option}= names {name!r}, a mere picture; name a tile or object layer"
                 )
 
 

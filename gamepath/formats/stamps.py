@@ -49,7 +49,7 @@ class Stamper:
                 self._press(array, value, stamp, tiles, corner, sample)
 
     def on_tiles(self) -> Mask:
-        """The cells that lie on the map's tiles: all but the edges of a subdivided staggered map."""
+        """The cells that lie on the map's tiles: all, unless it is staggered and subdivided."""
         cells, tiles = self._cells, self._projection.tiles
         if cells.tiling == "square" or cells.subdivide == 1:
             return np.ones((cells.height, cells.width), bool)

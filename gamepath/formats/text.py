@@ -136,9 +136,9 @@ def _check_something_is_wall(codes: Codes, level: LoadedLevel, options: Options)
     """Walls drawn with X or 1 must not pass for an open field."""
     if options.walls is None and options.floor is None and level.grid.walkable.all():
         others = codes[~_among(codes, ". SG" + "".join(options.costs))]
-        if len(others):
+        if found := [chr(code) for code in np.unique(others)]:
             raise MapError(
-                f"it has no # for a wall, but has {listed([chr(code) for code in np.unique(others)])}; "
+                f"it has no # for a wall, but has {listed(found)}; "
                 "name the characters of walls with walls=, or pass walls=[] if it has none"
             )
 

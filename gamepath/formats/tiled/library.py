@@ -40,7 +40,7 @@ class TileIds:
             if tileset.count is None or number < tileset.count:
                 return tileset.tiles.setdefault(number, Tile(tileset, number, tileset.tile_size))
         raise MapError(
-            f"it uses tile id {gid}, which no tileset has; in Tiled, erase that tile or add its tileset"
+            f"it uses tile id {gid}, which no tileset has; erase it in Tiled, or add its tileset"
         )
 
 
