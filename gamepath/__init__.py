@@ -9,7 +9,9 @@ from gamepath.errors import (
     MapNotFoundError,
     OffMapError,
 )
+from gamepath.formats import LoadedLevel, load_map
 from gamepath.grid import DistanceField, Flood, Grid, Path, Query
+from gamepath.level import Level, MapObject
 from gamepath.search.heuristics import (
     diagonal_distance,
     euclidean_distance,
@@ -24,14 +26,18 @@ __all__ = [
     "Grid",
     "InvalidTypeError",
     "InvalidValueError",
+    "Level",
     "LimitError",
+    "LoadedLevel",
     "MapError",
     "MapNotFoundError",
+    "MapObject",
     "OffMapError",
     "Path",
     "Query",
     "diagonal_distance",
     "euclidean_distance",
+    "load_map",
     "manhattan_distance",
     "octile_distance",
 ]

@@ -34,7 +34,9 @@ GEOMETRIES = [
         for axis, index in itertools.product("xy", ("odd", "even"))
     ),
 ]
-geometries = pytest.mark.parametrize("geometry", GEOMETRIES, ids=lambda g: "-".join(map(str, g.values())))
+geometries = pytest.mark.parametrize(
+    "geometry", GEOMETRIES, ids=lambda g: "-".join(map(str, g.values()))
+)
 
 
 def tileset(width, height, inner=""):
@@ -52,7 +54,9 @@ def save_marked_tile(folder, size, box):
 
 def rasterised(folder):
     """The points, y up, of the pixels that Tiled paints for map.tmx, and the picture's size."""
-    run_tiled("tmxrasterizer", "--no-smoothing", folder / "map.tmx", folder / "out.png", home=folder)
+    run_tiled(
+        "tmxrasterizer", "--no-smoothing", folder / "map.tmx", folder / "out.png", home=folder
+    )
     with PIL.Image.open(folder / "out.png") as image:
         rows, columns = np.nonzero(np.asarray(image.convert("RGBA"))[::-1, :, 3] > 40)
         return np.column_stack([columns, rows]) + 0.5, image.size
@@ -73,16 +77,23 @@ def test_examples_have_the_cells_that_tiled_exports(shared, tmp_path):
         export = tmp_path / "export.json"
         run_tiled("tiled", "--export-map", "json", path, export, home=tmp_path)
         ours, theirs = gp.load_map(path, walls=[]), gp.load_map(export, walls=[])
-        places = [[(o.name, o.type, *np.round(o.position, 1)) for o in level.objects] for level in (ours, theirs)]
+        places = [
+            [(o.name, o.type, *np.round(o.position, 1)) for o in level.objects]
+            for level in (ours, theirs)
+        ]
         assert places[0] == places[1]
         layers = json.loads(export.read_text())["layers"]
-        run_tiled("tiled", "--export-map", "csv", path, tmp_path / f"{path.stem}.csv", home=tmp_path)
+        run_tiled(
+            "tiled", "--export-map", "csv", path, tmp_path / f"{path.stem}.csv", home=tmp_path
+        )
         names = [entry["name"] for entry in layers if entry["type"] == "tilelayer"]
         for name in names:
             table = tmp_path / (f"{path.stem}_{name}.csv" if len(names) > 1 else f"{path.stem}.csv")
             blocked = np.loadtxt(table, str, delimiter=",") != "-1"
             for source in (path, export):
-                assert np.array_equal(~gp.load_map(source, walls=name).grid.walkable, blocked), table.name
+                assert np.array_equal(~gp.load_map(source, walls=name).grid.walkable, blocked), (
+                    table.name
+                )
             compared += 1
     assert compared > 15
 
@@ -95,7 +106,9 @@ def test_to_point_is_where_tiled_draws_the_tile(tmp_path, geometry, cell):
     save_marked_tile(tmp_path, (width, 32), (width // 2 - 2, 14, width // 2 + 2, 18))
     rows = np.zeros((4, 5), int)
     rows[cell[::-1]] = 1
-    level = load(tmp_path, tmx((5, 4), layer("Walls", rows), tileset=tileset(width, 32), **geometry))
+    level = load(
+        tmp_path, tmx((5, 4), layer("Walls", rows), tileset=tileset(width, 32), **geometry)
+    )
     pixels, size = rasterised(tmp_path)
     assert level.to_point(cell) == tuple(pixels.mean(axis=0))
     assert level.to_cell(pixels.mean(axis=0)) == cell
@@ -111,7 +124,9 @@ def test_an_infinite_map_with_an_odd_origin_keeps_its_stagger(tmp_path, geometry
     chunk = '<chunk x="-3" y="-1" width="3" height="2">1,0,0,0,1,0</chunk>'
     tiles = f'<layer name="Walls" width="9" height="9"><data encoding="csv">{chunk}</data></layer>'
     things = objects("Things", shape(-20, 60, 32, 32, gid=1))
-    level = load(tmp_path, tmx((9, 9), tiles, things, tileset=tileset(width, 32), infinite=1, **geometry))
+    level = load(
+        tmp_path, tmx((9, 9), tiles, things, tileset=tileset(width, 32), infinite=1, **geometry)
+    )
     pixels, _ = rasterised(tmp_path)
     ours = np.array([level.to_point((0, 0)), level.to_point((1, 1)), level.objects[0].position])
     assert level.origin == (-3, -1)
@@ -143,7 +158,9 @@ def test_collision_shapes_flip_with_their_tile(tmp_path, flips):
     inner = '<tileoffset x="8" y="-16"/>' + tile(1, shape(0, 8, 24, 8))
     rows = np.zeros((5, 5), np.uint32)
     rows[3, 1] = 1 | flips << 29
-    level = load(tmp_path, tmx((5, 5), layer("Props", rows), tileset=tileset(32, 64, inner)), subdivide=4)
+    level = load(
+        tmp_path, tmx((5, 5), layer("Props", rows), tileset=tileset(32, 64, inner)), subdivide=4
+    )
     pixels, _ = rasterised(tmp_path)
     blocked = {(x, y) for y, x in np.argwhere(~level.grid.walkable).tolist()}
     assert blocked == {level.to_cell(pixel) for pixel in pixels}
@@ -188,7 +205,11 @@ def sprite_of(one):
 
 
 def share_unlike(path, folder):
-    hidden = [x.name for x in gp.load_map(path, walls=[]).tiled_map.layers if any(not o.tile for o in x.objects)]
+    hidden = [
+        x.name
+        for x in gp.load_map(path, walls=[]).tiled_map.layers
+        if any(not o.tile for o in x.objects)
+    ]
     options = [word for name in hidden for word in ("--hide-layer", name)]
     run_tiled("tmxrasterizer", "--no-smoothing", *options, path, folder / "out.png", home=folder)
     level = gp.load_map(path, walls=[])
@@ -227,5 +248,7 @@ def test_drawn_image_layers_and_tile_objects_look_as_in_tiled(tmp_path, geometry
     save_marked_tile(tmp_path, (32, 64), (0, 8, 24, 30))
     image = '<imagelayer name="Sky"><image source="tiles.png"/></imagelayer>'
     things = objects("Props", shape(100, 100, 64, 64, gid=1 | 1 << 30, rotation=90))
-    content = tmx((9, 9), group("All", image, things, opacity=0.5), tileset=tileset(32, 64), **geometry)
+    content = tmx(
+        (9, 9), group("All", image, things, opacity=0.5), tileset=tileset(32, 64), **geometry
+    )
     assert share_unlike(write(tmp_path, content), tmp_path) < 0.002

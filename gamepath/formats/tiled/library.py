@@ -124,10 +124,8 @@ class Library:
             self.files.append(path)
             if _is_absent(path):
                 self.missing.append(
-
-                        f"its tileset {source!r} is not at {str(path)!r}; put it there, or name "
-                        "the wall layers with walls=, which needs no tileset"
-
+                    f"its tileset {source!r} is not at {str(path)!r}; put it there, or name "
+                    "the wall layers with walls=, which needs no tileset"
                 )
                 self._tilesets[path] = Tileset(source, self._tile_size)
             else:
