@@ -1,0 +1,144 @@
+"""Levels from what an arcade game already has."""
+
+import contextlib
+import math
+import reprlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import arcade
+import numpy as np
+from numpy.typing import NDArray
+
+from gamepath.arcade.hit_boxes import as_sprites, read_hit_boxes
+from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError
+from gamepath.formats import LoadedLevel, load_map
+from gamepath.formats.options import Names
+from gamepath.grid import MAX_CELLS, Grid
+from gamepath.level import Layout, Level
+from gamepath.level.bodies import Bounds, Point, as_point, as_size
+
+# Cells beyond the outermost walls, so that there is a way round them.
+_MARGIN = 4
+
+
+def from_tilemap(
+    tile_map: arcade.TileMap,
+    walls: Names = None,
+    costs: Mapping[str, float] | None = None,
+    floor: Names = None,
+    subdivide: int = 1,
+    diagonal: str = "both_free",
+) -> LoadedLevel:
+    """The level of a map that `arcade.load_tilemap` has loaded, with its scaling and offset.
+
+    The options and the rules for walls are those of `load_map`, but walls lie where arcade draws
+    them. The map's file is read again, so changes to its sprites, and a scaling or an offset in
+    `layer_options`, do not count; `from_sprites` follows those.
+    """
+    if not isinstance(tile_map, arcade.TileMap):
+        raise InvalidTypeError(
+            f"from_tilemap takes what arcade.load_tilemap gives, not {reprlib.repr(tile_map)}; "
+            "gamepath.load_map takes a file"
+        )
+    return load_map(
+        tile_map.tiled_map.map_file,
+        walls,
+        costs,
+        floor,
+        tile_map.scaling,
+        subdivide,
+        diagonal,
+        offset=tile_map.offset,
+        like_arcade=True,
+    )
+
+
+def from_sprites(
+    walls: Iterable[arcade.BasicSprite],
+    cell_size: float | Point,
+    *,
+    bounds: arcade.Rect | Bounds | None = None,
+    diagonal: str = "both_free",
+) -> Level:
+    """A level in which the hit boxes of some sprites block, for a game with no Tiled map.
+
+    Walls may be turned, scaled, off the grid or at negative positions. The cells are lined up with
+    as many of them as can be. To knock a wall down later, call `level.unblock(wall)`.
+
+    Args:
+        walls: A sprite list, or any other collection of sprites.
+        cell_size: The size of a cell in pixels, as a number or (width, height). Walls that are off
+            the grid are followed more closely by smaller cells.
+        bounds: The area to cover, as an `arcade.Rect` or (left, bottom, right, top). By default,
+            the window and all the walls with a margin of four cells.
+        diagonal: The rule for diagonal steps, as for `Grid`.
+
+    >>> wall = arcade.SpriteSolidColor(32, 64, center_x=48, center_y=32)
+    >>> level = from_sprites([wall], 32, bounds=(0, 0, 96, 96))
+    >>> level.grid.walkable.astype(int).tolist()
+    [[1, 1, 1], [1, 0, 1], [1, 0, 1]]
+    """
+    sprites = as_sprites(walls, "walls")
+    size = as_size(cell_size, "cell_size")
+    corners = read_hit_boxes((sprite.hit_box for sprite in sprites), "walls").corners
+    area = _default_area(corners, size) if bounds is None else _as_area(bounds)
+    layout = _layout_over(area, size, _commonest_corner(sprites, size))
+    walkable = np.ones((layout.height, layout.width), bool)
+    xs, ys = Level(Grid(walkable), layout).cells_under(sprites).T
+    walkable[ys, xs] = False
+    return Level(Grid(walkable, diagonal=diagonal), layout)
+
+
+def _default_area(corners: NDArray[np.float64], size: Point) -> NDArray[np.float64]:
+    """The lowest and the highest corner of the window, if any, and of the walls' margin."""
+    margin = np.multiply(size, _MARGIN)
+    points = [corners - margin, corners + margin]
+    with contextlib.suppress(RuntimeError):  # No window is open.
+        points.append(np.array([(0, 0), arcade.get_window().size]))
+    everything = np.concatenate(points)
+    if not len(everything):
+        raise InvalidValueError("with no walls and no window, give the level's bounds")
+    return np.array([everything.min(axis=0), everything.max(axis=0)])
+
+
+def _as_area(bounds: arcade.Rect | Bounds) -> NDArray[np.float64]:
+    try:
+        left, bottom, right, top = (
+            (*bounds.bottom_left, *bounds.top_right) if isinstance(bounds, arcade.Rect) else bounds
+        )
+    except (TypeError, ValueError):
+        raise InvalidTypeError(
+            f"bounds must be a Rect or (left, bottom, right, top), not {reprlib.repr(bounds)}"
+        ) from None
+    area = np.array([as_point((left, bottom), "bounds"), as_point((right, top), "bounds")])
+    if (area[0] >= area[1]).any():
+        raise InvalidValueError(f"bounds {bounds} are empty; the order is left, bottom, right, top")
+    return area
+
+
+def _commonest_corner(sprites: list[arcade.BasicSprite], size: Point) -> Point:
+    """Where, within a cell, most sprites have their left edge, and most their bottom edge."""
+    lefts = (sprite.center_x - abs(sprite.width) / 2 for sprite in sprites)
+    bottoms = (sprite.center_y - abs(sprite.height) / 2 for sprite in sprites)
+    return _commonest(lefts, size[0]), _commonest(bottoms, size[1])
+
+
+def _commonest(edges: Iterable[float], period: float) -> float:
+    places = np.fromiter(edges, float) % period
+    counts = Counter([0.0, *(places.round(6) % period).tolist()])
+    return counts.most_common(1)[0][0]
+
+
+def _layout_over(area: NDArray[np.float64], size: Point, corner: Point) -> Layout:
+    """The fewest cells that cover an area, lined up so that `corner` is a corner of cells."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        low, high = ((area - corner) / size).round(6)
+        width, height = np.maximum(np.ceil(high) - np.floor(low), 1).tolist()
+    if not width * height <= MAX_CELLS:
+        raise LimitError(
+            f"the level would be {width:,.0f} by {height:,.0f} cells, over the limit of "
+            f"{MAX_CELLS:,}; use a larger cell_size or smaller bounds"
+        )
+    left, bottom = (corner[axis] + math.floor(low[axis]) * size[axis] for axis in (0, 1))
+    return Layout("orthogonal", int(width), int(height), size, (left, bottom))

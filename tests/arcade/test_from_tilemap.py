@@ -1,0 +1,74 @@
+from pathlib import Path
+
+import arcade
+import numpy as np
+import pytest
+
+import gamepath as gp
+from gamepath.arcade import from_sprites, from_tilemap
+
+DUNGEON = Path(__file__).parents[2] / "maps" / "dungeon.tmx"
+
+
+def points_where(level, mask):
+    return {level.to_point((x, y)) for y, x in np.argwhere(mask)}
+
+
+def positions(sprites):
+    return {sprite.position for sprite in sprites}
+
+
+@pytest.mark.parametrize(("scaling", "offset"), [(1, (0, 0)), (1.5, (-300, 77))])
+def test_walls_costs_and_objects_are_where_arcade_draws_them(scaling, offset):
+    tile_map = arcade.load_tilemap(DUNGEON, scaling, offset=arcade.Vec2(*offset), lazy=True)
+    level, layers = from_tilemap(tile_map), tile_map.sprite_lists
+    assert points_where(level, ~level.grid.walkable) == positions(layers["Walls"])
+    assert points_where(level, level.grid.cost == 3) == positions(layers["Mud"])
+    enemies = [thing for thing in level.objects if thing.layer == "Enemies"]
+    assert positions(enemies) == positions(layers["Enemies"])
+
+
+def test_the_options_are_those_of_load_map():
+    tile_map = arcade.load_tilemap(DUNGEON, lazy=True)
+    level = from_tilemap(tile_map, walls="mud", costs={"Walls": 7}, diagonal="never")
+    assert points_where(level, ~level.grid.walkable) == positions(tile_map.sprite_lists["Mud"])
+    assert points_where(level, level.grid.cost == 7) == positions(tile_map.sprite_lists["Walls"])
+    assert level.grid.diagonal == "never"
+    assert from_tilemap(tile_map, subdivide=2).grid.width == 2 * tile_map.width
+
+
+@pytest.mark.parametrize("name", ["layer-offset", "group-offset"])
+def test_offsets_that_arcade_ignores_are_ignored(shared, name):
+    tile_map = arcade.load_tilemap(shared / "tiled" / "cases" / f"{name}.tmx", lazy=True)
+    level = from_tilemap(tile_map)
+    assert points_where(level, ~level.grid.walkable) == positions(tile_map.sprite_lists["Walls"])
+
+
+def test_arcades_own_maps_load_by_their_handles():
+    tile_map = arcade.load_tilemap(":resources:tiled_maps/level_1.json", 0.5, lazy=True)
+    level = from_tilemap(tile_map)
+    blocked = points_where(level, ~level.grid.walkable)
+    assert positions(tile_map.sprite_lists["Platforms"]) <= blocked
+
+
+def test_from_sprites_finds_the_same_walls():
+    tile_map = arcade.load_tilemap(DUNGEON, lazy=True)
+    level = from_tilemap(tile_map)
+    other = from_sprites(tile_map.sprite_lists["Walls"], 32, bounds=level.layout.bounds)
+    assert np.array_equal(level.grid.walkable, other.grid.walkable)
+
+
+def test_enemies_stay_findable_in_a_spatially_hashed_list():
+    tile_map = arcade.load_tilemap(DUNGEON, use_spatial_hash=True, lazy=True)
+    player, enemies = tile_map.sprite_lists["Player"][0], tile_map.sprite_lists["Enemies"]
+    crowd = gp.Crowd(from_tilemap(tile_map), budget_ms=None)
+    crowd.add(enemies[0], speed=300).chase(player)
+    for _ in range(100):
+        crowd.update(1 / 30)
+    assert arcade.get_distance_between_sprites(enemies[0], player) < 40
+    assert arcade.get_sprites_at_point(enemies[0].position, enemies) == [enemies[0]]
+
+
+def test_a_file_name_is_refused_with_the_way_out():
+    with pytest.raises(gp.GamepathError, match="load_map"):
+        from_tilemap("maps/dungeon.tmx")
