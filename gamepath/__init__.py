@@ -10,6 +10,7 @@ from gamepath.errors import (
     OffMapError,
 )
 from gamepath.formats import LoadedLevel, load_map
+from gamepath.graphs import ExpansionLimitError, Search, astar, bfs, dfs, dijkstra
 from gamepath.grid import DistanceField, Flood, Grid, Path, Query
 from gamepath.level import Level, MapObject
 from gamepath.search.heuristics import (
@@ -21,6 +22,7 @@ from gamepath.search.heuristics import (
 
 __all__ = [
     "DistanceField",
+    "ExpansionLimitError",
     "Flood",
     "GamepathError",
     "Grid",
@@ -35,7 +37,12 @@ __all__ = [
     "OffMapError",
     "Path",
     "Query",
+    "Search",
+    "astar",
+    "bfs",
+    "dfs",
     "diagonal_distance",
+    "dijkstra",
     "euclidean_distance",
     "load_map",
     "manhattan_distance",

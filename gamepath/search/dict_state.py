@@ -1,48 +1,81 @@
 """The state of a search whose nodes are Python objects."""
 
+import reprlib
 from collections.abc import Hashable
 from heapq import heappop, heappush
 from typing import Any
 
+from gamepath.errors import InvalidValueError
+
 
 class DictState:
-    """A `State` in dicts. Nodes are never compared: of equal keys, the newest is taken first."""
+    """A `State` in dicts. Nodes are never compared: of equal keys, the newest is taken first.
+
+    Hashing nodes is much of a search's time, so this keeps only what it takes to find a path.
+    """
 
     def __init__(self, start: Hashable) -> None:
         self.costs: dict[Any, float] = {}
-        self.parents: dict[Any, Any] = {}
-        self.open: dict[Any, float] = {}
+        self.parents: dict[Any, Any] = {}  # Of the nodes that were taken.
         self.last: Any = start
         self.cost_to_beat = self.costs.get
-        self._heap: list[tuple[float, int, Any]] = []
-        self._reaches = 0
+        self._heap: list[tuple[float, int, Any, float, Any]] = []
+        self._order = 0
         self.reach(start, start, 0, 0)
 
     def reach(self, node: Any, parent: Any, cost: float, key: float) -> None:
-        self.costs[node] = self.open[node] = cost
-        self.parents[node] = parent
-        self._reaches = reaches = self._reaches + 1
-        heappush(self._heap, (key, -reaches, node))
+        if key != key:
+            raise InvalidValueError(f"the heuristic gave NaN for {reprlib.repr(node)}")
+        self.costs[node] = cost
+        self._order = order = self._order - 1
+        heappush(self._heap, (key, order, node, cost, parent))
 
     def take(self) -> tuple[Any, float]:
         heap = self._heap
         while heap:
-            node = heappop(heap)[2]
-            cost = self.open.pop(node, None)
-            if cost is not None:
+            _, _, node, cost, parent = heappop(heap)
+            if self.costs[node] is cost:  # Or else a later way has replaced this one.
+                self.parents[node] = parent
                 self.last = node
                 return node, cost
         return None, -1
 
     def is_closed(self, node: Any) -> bool:
-        return node in self.costs and node not in self.open
+        return node in self.parents
 
     def reaches(self) -> int:
-        return self._reaches
+        return -self._order
 
     def path_to(self, node: Any) -> list[Any]:
-        """The nodes from the start, which is its own parent, to this one."""
+        """The nodes from the start, which is its own parent, to this one, which was taken."""
         path = [node]
         while (parent := self.parents[node]) is not node and parent != node:
             path.append(node := parent)
         return path[::-1]
+
+
+class TrackedState(DictState):
+    """Also knows which nodes are open, and from where.
+
+    A search that is looked into needs that, and so does DFS, whose ways are not told apart by cost.
+    """
+
+    def __init__(self, start: Hashable) -> None:
+        self.open: dict[Any, Any] = {}  # Each with its parent.
+        super().__init__(start)
+
+    def reach(self, node: Any, parent: Any, cost: float, key: float) -> None:
+        DictState.reach(self, node, parent, cost, key)
+        self.open[node] = parent
+
+    def take(self) -> tuple[Any, float]:
+        while self._heap:
+            node = heappop(self._heap)[2]
+            if node in self.open:
+                self.parents[node] = self.open.pop(node)
+                self.last = node
+                return node, self.costs[node]
+        return None, -1
+
+    def is_closed(self, node: Any) -> bool:
+        return node in self.parents and node not in self.open

@@ -1,0 +1,82 @@
+"""The search loop, compiled, on a grid, with memory of its own that can be looked into."""
+
+from collections.abc import Iterable
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from gamepath._jit import Array, Box, allocating_kernel
+from gamepath.grid import Grid, Path
+from gamepath.grid.checks import Cell
+from gamepath.grid.searcher import RESUME, Searcher
+from gamepath.grid.tiling import STRAIGHT_TICKS
+from gamepath.search.loop import FOUND
+
+_LONGEST_STEP = 2  # In rows or columns, on a staggered grid.
+
+
+class GridRun:
+    """Like `GraphRun`. Unlike `Grid.find_path` it takes no short cut, so that all of it shows."""
+
+    def __init__(self, start: Cell, goal: Cell, grid: Grid, algorithm: int, heuristic: int) -> None:
+        self._grid, self._start = grid, start
+        self._expanded = 0
+        starts = [grid._node(start, "start")] if grid.walkable[start[::-1]] else []
+        with grid._lock:
+            self._searcher = searcher = Searcher(grid._engine.tables)
+            searcher.begin(np.array(starts, int), grid._node(goal, "goal"), algorithm, heuristic)
+        self._nodes = nodes = searcher.parts.state.nodes
+        self._costs, self._parents, self._open = nodes["cost"], nodes["parent"], nodes["open"]
+        self._reached = nodes["stamp"]  # The memory is new, so any stamp is this search's.
+
+    def advance(self, budget: int) -> tuple[int, int]:
+        with self._grid._lock:
+            status, expanded, cells, cost = self._searcher.run(RESUME, 0, 0, 0, budget)
+        self._expanded += expanded
+        if status == FOUND:
+            self.found = Path(cells, cost)
+        return status, expanded
+
+    def last(self) -> Cell:
+        return self._grid._cell(int(self._searcher.parts.state.tally["last"]))
+
+    def nodes(self, *, is_open: bool) -> Iterable[Cell]:
+        # A young search on a large grid has not come far, so most of the grid need not be read.
+        reach = _LONGEST_STEP * self._expanded
+        left, top = (max(0, place - reach) for place in self._start)
+        right, bottom = (place + reach + 1 for place in self._start)
+        near = self._nodes.reshape(self._grid.walkable.shape)[top:bottom, left:right]
+        rows, columns = np.nonzero((near["stamp"] != 0) & (near["open"] == is_open))
+        return zip((columns + left).tolist(), (rows + top).tolist(), strict=True)
+
+    def is_open(self, cell: Cell) -> bool:
+        return bool(self._open[self._grid._node(cell, "cell")])
+
+    def g(self, cell: Cell) -> float:
+        node = self._grid._node(cell, "cell")
+        return float(self._costs[node]) / STRAIGHT_TICKS if self._reached[node] else inf
+
+    def h(self, cell: Cell) -> float:
+        return _estimate(self._searcher.box, self._grid._node(cell, "cell")) / STRAIGHT_TICKS
+
+    def parent(self, cell: Cell) -> Cell:
+        return self._grid._cell(self._parents.item(self._grid._node(cell, "cell")))
+
+    def path(self) -> list[Any]:
+        return list(self.found)
+
+    def cost(self) -> float:
+        return self.found.cost
+
+    def survey(self, nodes: Array) -> tuple[Array, Array]:
+        """For many cells, numbered along the rows: G, and whether each is closed."""
+        found = self._nodes.take(nodes)
+        reached = found["stamp"] != 0
+        return np.where(reached, found["cost"] / STRAIGHT_TICKS, inf), reached & ~found["open"]
+
+
+@allocating_kernel
+def _estimate(box: Box, node: int) -> float:
+    space = box.contents.space
+    return space.estimate(node, space.goal)  # type: ignore[no-any-return]
