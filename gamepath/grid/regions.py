@@ -145,7 +145,7 @@ def nearest_in_region(terrain: Terrain, regions: Regions, label: int, goal: int)
     goal_x, goal_y = cell_of(terrain, goal)
     reach = 4
     while True:
-        count, nearest = 0, 1 << 62
+        count, nearest = 0, 1 << 60
         for y in range(max(goal_y - reach, 0), min(goal_y + reach + 1, height)):
             for x in range(max(goal_x - reach, 0), min(goal_x + reach + 1, width)):
                 if regions.labels[y * width + x] == label:
