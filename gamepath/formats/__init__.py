@@ -1,7 +1,8 @@
 """Tiled, text and Moving AI files, read into a `Level`."""
 
+from gamepath.formats.files import printable
 from gamepath.formats.load import load_map
 from gamepath.formats.loaded import LoadedLevel, Mark
 from gamepath.formats.tiled.pictures import DrawnLayer, Picture
 
-__all__ = ["DrawnLayer", "LoadedLevel", "Mark", "Picture", "load_map"]
+__all__ = ["DrawnLayer", "LoadedLevel", "Mark", "Picture", "load_map", "printable"]

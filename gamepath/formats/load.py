@@ -12,8 +12,9 @@ from gamepath.formats.options import Names, Options, listed
 from gamepath.formats.rules import check_layer_names
 from gamepath.formats.terrain import Terrain
 from gamepath.formats.text import load_text_map
+from gamepath.formats.tiled.layouts import subdivided
 from gamepath.formats.tiled.model import TiledMap
-from gamepath.formats.tiled.projection import Projection, subdivided
+from gamepath.formats.tiled.projection import Projection
 from gamepath.formats.tiled.reader import read_tiled_map
 from gamepath.grid import Grid
 from gamepath.level.bodies import Point
@@ -88,7 +89,10 @@ def _not_a_map(file: Path) -> MapError:
 
 def _build(tiled_map: TiledMap, options: Options, like_arcade: bool) -> LoadedLevel:
     if tiled_map.missing and options.walls is None:
-        raise MapNotFoundError(tiled_map.missing[0])
+        raise MapNotFoundError(
+            f"its tileset {str(tiled_map.missing[0])!r} is missing; put it there, or name the wall "
+            "layers with walls=, which needs no tileset"
+        )
     check_layer_names(tiled_map.layers, options)
     projection = Projection(tiled_map, options.scaling, options.offset, like_arcade)
     cells = subdivided(projection.tiles, options.subdivide)

@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from gamepath.errors import InvalidTypeError, InvalidValueError
+from gamepath.grid.checks import MAX_COST, MIN_COST
 from gamepath.level.bodies import Point, as_point
 
 Names = str | Iterable[str] | None
@@ -94,6 +95,8 @@ def _costs(value: Any) -> dict[str, float]:
 def _positive(value: Any, name: str) -> float:
     if not isinstance(value, Real):
         raise InvalidTypeError(f"{name} must be a number, not {reprlib.repr(value)}")
-    if value <= 0 or not value < 1e300:
-        raise InvalidValueError(f"{name} must be finite and above 0, not {reprlib.repr(value)}")
+    if value < MIN_COST or not value <= MAX_COST:
+        raise InvalidValueError(
+            f"{name} must be above 0 and at most {MAX_COST:g}, not {reprlib.repr(value)}"
+        )
     return float(value)

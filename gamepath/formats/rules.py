@@ -10,6 +10,7 @@ from gamepath.errors import MapError
 from gamepath.formats.options import Options, listed, suggestion
 from gamepath.formats.tiled.model import Layer
 from gamepath.formats.tiled.properties import Properties
+from gamepath.grid.checks import MAX_COST, MIN_COST
 
 _WALL_WORDS = re.compile(r"(wall|collision|obstacle|platform)s?|blocked|solid")
 _NOT_WALL_WORDS = {"no", "non", "background"}
@@ -40,7 +41,7 @@ class LayerRule:
         is_exempt = _truth(self._properties.get("collides")) is False
         self._finds_walls = options.walls is None and not is_exempt
         self._shapes_block = self._finds_walls and not any(
-            _LOOSE_WORDS.fullmatch(word) for name in layer.path for word in _words(name)
+            _LOOSE_WORDS.fullmatch(word) for name in layer.path for word in words_of(name)
         )
         self.why_wall = ""
         if self._finds_walls and layer.kind != "imagelayer":
@@ -78,7 +79,7 @@ def is_wall_name(name: str) -> bool:
     >>> is_wall_name("Stone Walls 2"), is_wall_name("Wall shadows")
     (True, False)
     """
-    words = [word for word in _words(name) if word not in ("layer", "level")]
+    words = [word for word in words_of(name) if word not in ("layer", "level")]
     return bool(words and _WALL_WORDS.fullmatch(words[-1]) and _NOT_WALL_WORDS.isdisjoint(words))
 
 
@@ -123,7 +124,7 @@ def _given_cost(layer: Layer, options: Options) -> float | None:
     return options.costs[name] if name is not None and _is_named(layer, name) else None
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name)
     return re.findall(r"[^\W\d_]+", spaced.casefold())
 
@@ -163,7 +164,7 @@ def _cost(value: Any) -> float | None:
         if not re.fullmatch(r"\s*\d+,\d+\s*", str(value)):
             return None
         cost = math.nan  # A decimal comma, or thousands?
-    if not 0 < cost < math.inf:
+    if not MIN_COST <= cost <= MAX_COST:
         raise MapError(
             f"the property cost is {reprlib.repr(value)}; make it a number above 0 such as 2.5, "
             "or rename it if it is not the cost of walking there"

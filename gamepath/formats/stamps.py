@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gamepath.formats.tiled.model import Layer
 from gamepath.formats.tiled.outlines import collision_shapes
-from gamepath.formats.tiled.projection import Projection
+from gamepath.formats.tiled.projection import OWN_PLACE, Ground, Projection
 from gamepath.level import Layout, Shape
 from gamepath.level.cover import Mask, cells_of, cover_each, paint
 from gamepath.level.layout import Ints
@@ -65,7 +65,7 @@ class Stamper:
     ) -> list[tuple[Ints, list[int]]]:
         """Each different stamp, and the tile ids that have it."""
         projection, shift = self._projection, self._projection.shift(layer)
-        whole: dict[tuple[float, float], list[int]] = defaultdict(list)
+        whole: dict[Ground, list[int]] = defaultdict(list)
         owners, outlines = [], []
         for gid in gids:
             tile = layer.tiles[gid]
@@ -74,13 +74,13 @@ class Stamper:
                 owners.append([gid])
                 outlines.append([Shape(pose.place(p) + shift, closed) for p, closed in shapes])
             else:
-                whole[projection.tile_shift(tile)].append(gid)
+                whole[projection.tile_ground(tile, gid)].append(gid)
         parts = self._cells.subdivide
         alike: dict[bytes, list[int]] = defaultdict(list)
-        for tile_shift, group in whole.items():
-            if (shift + tile_shift).any() or (parts > 1 and self._cells.tiling != "square"):
+        for ground, group in whole.items():
+            if ground != OWN_PLACE or shift.any() or (parts > 1 and self._cells.tiling != "square"):
                 owners.append(group)
-                outlines.append([Shape(projection.tiles.outline + shift + tile_shift)])
+                outlines.append([Shape(projection.ground_outline(ground) + shift)])
             else:
                 alike[np.array([0, 0, parts, parts], np.int64).tobytes()] += group
         for stamp, group in zip(self._rasterise(outlines, sample), owners, strict=True):

@@ -89,7 +89,14 @@ class Terrain:
         for thing in layer.objects:
             centre, shapes = self._projection.object_shapes(thing, layer)
             placed = MapObject(
-                thing.name, thing.type, layer.name, thing.properties, centre, thing.id, shapes
+                thing.name,
+                thing.type,
+                layer.name,
+                thing.properties,
+                centre,
+                thing.id,
+                thing.kind,
+                shapes,
             )
             self.objects.append(placed)
             if shapes:

@@ -145,7 +145,7 @@ def _check_something_is_wall(codes: Codes, level: LoadedLevel, options: Options)
 
 def _markers(codes: Codes, parts: int, layout: Layout) -> list[MapObject]:
     """The start S and the goal G, if there is one of each kind."""
-    markers = []
+    markers: list[MapObject] = []
     for name in "SG":
         found = codes == ord(name)
         if np.count_nonzero(found) == 1:

@@ -147,7 +147,7 @@ class _Rasteriser:
     def _crosses(self, parts: Ints, centres: Floats) -> Mask:
         import shapely
 
-        cells = shapely.polygons(centres + self.outline - _OFF_THE_EDGE)
+        cells = np.asarray(shapely.polygons(centres + self.outline - _OFF_THE_EDGE))
         hit = shapely.intersects(self.parts[parts], cells)
         within = shapely.intersection(self.parts[parts[hit]], cells[hit])
         is_line = self.is_line[parts[hit]]

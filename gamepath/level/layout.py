@@ -16,7 +16,7 @@ ORIENTATIONS = ("orthogonal", "isometric", "oblique", "staggered", "hexagonal")
 # Points far off the map are held to this many cells, so that they still fit an integer.
 _FAR = 2.0**40
 # Rounding must not move a point on an edge out of the cell that the edge belongs to.
-_NUDGE = 1e-9
+_ROUNDING = np.array([0.5 + 1e-9, 0.5 - 1e-9])
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Layout:
         """
         places = self.in_cells(points).clip(-_FAR, _FAR)
         if self.tiling == "square":
-            return np.floor(places + np.array([0.5 + _NUDGE, 0.5 - _NUDGE])).astype(np.int64)
+            return np.asarray(np.floor(places + _ROUNDING), np.int64)
         axis = int(self.stagger_axis == "y")
         line = np.floor(places[..., axis])
         before, gap_before = self._nearest_in_line(places, line, axis)
@@ -111,7 +111,8 @@ class Layout:
 
     def in_cells(self, points: ArrayLike) -> Floats:
         """Points in units of `basis`: a cell's centre comes out as `staggered(cell)`."""
-        return (np.asarray(points, float) - self.first_centre) @ self._inverse
+        places: Floats = (np.asarray(points, float) - self.first_centre) @ self._inverse
+        return places
 
     def staggered(self, cells: ArrayLike) -> Floats:
         """Cells as floats, with a half added along each shifted row or column."""

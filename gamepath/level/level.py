@@ -1,6 +1,5 @@
 """A grid placed in a game's world."""
 
-import operator
 import reprlib
 from collections.abc import Iterable
 from numbers import Real
@@ -10,6 +9,7 @@ import numpy as np
 
 from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, OffMapError
 from gamepath.grid import Grid
+from gamepath.grid.checks import as_node
 from gamepath.level.blockers import Blockers
 from gamepath.level.bodies import Point, as_point, as_size, hit_box_outline
 from gamepath.level.cover import cells_of, cover_each, joined
@@ -84,17 +84,8 @@ class Level:
         Raises:
             OffMapError: The cell is not on the map.
         """
-        try:
-            column, row = map(operator.index, cell)
-        except (TypeError, ValueError):
-            raise InvalidTypeError(
-                f"a cell is two whole numbers (x, y), not {reprlib.repr(cell)}"
-            ) from None
-        if not self._has(column, row):
-            raise OffMapError(
-                f"cell {(column, row)} is off the map, which is {self.grid.width} cells wide "
-                f"and {self.grid.height} high"
-            )
+        width = self.layout.width
+        row, column = divmod(as_node(cell, width, self.layout.height, "cell"), width)
         x, y = self.layout.centres((column, row)).tolist()
         return x, y
 
@@ -153,10 +144,7 @@ class Level:
         if max(abs(point[0]), abs(point[1])) > MAX_COORDINATE:
             return None
         x, y = self.layout.cells_at(point).tolist()
-        return (x, y) if self._has(x, y) else None
-
-    def _has(self, x: int, y: int) -> bool:
-        return 0 <= x < self.layout.width and 0 <= y < self.layout.height
+        return (x, y) if 0 <= x < self.layout.width and 0 <= y < self.layout.height else None
 
 
 def _shapes_of(thing: Any) -> tuple[Shape, ...]:

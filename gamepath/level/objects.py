@@ -27,6 +27,7 @@ class MapObject:
         properties: Its custom properties, with those of its template, tile and class.
         position: Its centre, as a point.
         id: Its id in Tiled, by which other objects' properties refer to it.
+        kind: "point", "rectangle", "ellipse", "capsule", "polygon", "polyline", "tile" or "text".
         shapes: What it covers when it blocks. Empty for a point or a text.
     """
 
@@ -36,6 +37,7 @@ class MapObject:
     properties: dict[str, Any]
     position: Point
     id: int = 0
+    kind: str = "point"
     shapes: tuple[Shape, ...] = field(default=(), repr=False)
 
     @property
@@ -43,3 +45,9 @@ class MapObject:
         """The corners of its line or outline, in order, as `Agent.patrol` takes them."""
         corners = [(x, y) for shape in self.shapes for x, y in shape.points.tolist()]
         return corners or [self.position]
+
+    @property
+    def size(self) -> Point:
+        """The width and height of the upright box round its `points`."""
+        width, height = np.ptp(self.points, axis=0).tolist()
+        return width, height

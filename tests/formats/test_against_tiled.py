@@ -42,7 +42,8 @@ geometries = pytest.mark.parametrize(
 def tileset(width, height, inner=""):
     return (
         f'<tileset firstgid="1" name="t" tilewidth="{width}" tileheight="{height}" tilecount="1" '
-        f'columns="1"><image source="tiles.png" width="{width}" height="{height}"/>{inner}</tileset>'
+        f'columns="1"><image source="tiles.png" width="{width}" height="{height}"/>'
+        f"{inner}</tileset>"
     )
 
 
@@ -91,9 +92,13 @@ def test_examples_have_the_cells_that_tiled_exports(shared, tmp_path):
             table = tmp_path / (f"{path.stem}_{name}.csv" if len(names) > 1 else f"{path.stem}.csv")
             blocked = np.loadtxt(table, str, delimiter=",") != "-1"
             for source in (path, export):
-                assert np.array_equal(~gp.load_map(source, walls=name).grid.walkable, blocked), (
-                    table.name
+                level = gp.load_map(source, walls=name)
+                # An infinite map's table leaves out the empty ends of its chunks.
+                spare = (
+                    np.subtract(level.grid.walkable.shape, blocked.shape) * level.tiled_map.infinite
                 )
+                expected = np.pad(blocked, [(0, spare[0]), (0, spare[1])])
+                assert np.array_equal(~level.grid.walkable, expected), table.name
             compared += 1
     assert compared > 15
 
@@ -141,6 +146,8 @@ def test_shapes_lie_where_tiled_draws_them(tmp_path, geometry):
         shape(90, 50, 30, 60, "<ellipse/>", rotation=-40),
         shape(80, 70, inner='<polygon points="0,0 40,-10 20,35"/>', rotation=100),
     ]
+    if geometry["orientation"] == "isometric":
+        del drawn[1]  # There, Tiled draws the box round an ellipse too.
     for one in drawn:
         level = load(tmp_path, tmx((9, 9), objects("Walls", one), tileset="", **geometry))
         pixels, _ = rasterised(tmp_path)

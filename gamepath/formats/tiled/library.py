@@ -27,14 +27,14 @@ class TileIds:
     """The tilesets of one map or template, by the global ids of their tiles."""
 
     def __init__(self, tilesets: dict[int, Tileset]) -> None:
-        self._tilesets = tilesets
+        self.tilesets = tilesets
         self._first_ids = sorted(tilesets)
 
     def tile(self, gid: int) -> Tile:
         gid &= ID_MASK
         if index := bisect.bisect_right(self._first_ids, gid):
             first = self._first_ids[index - 1]
-            tileset, number = self._tilesets[first], gid - first
+            tileset, number = self.tilesets[first], gid - first
             if number in tileset.tiles:
                 return tileset.tiles[number]
             if tileset.count is None or number < tileset.count:
@@ -50,7 +50,7 @@ class Library:
     def __init__(self, map_path: Path, tile_size: tuple[int, int]) -> None:
         self.classes = Classes(map_path)
         self.files = [map_path, *self.classes.files]
-        self.missing: list[str] = []
+        self.missing: list[Path] = []
         self._tile_size = tile_size
         self._tilesets: dict[Path, Tileset] = {}
         self._templates: dict[Path, tuple[Node, Properties, TileIds]] = {}
@@ -123,10 +123,7 @@ class Library:
         if path not in self._tilesets:
             self.files.append(path)
             if _is_absent(path):
-                self.missing.append(
-                    f"its tileset {source!r} is not at {str(path)!r}; put it there, or name "
-                    "the wall layers with walls=, which needs no tileset"
-                )
+                self.missing.append(path)
                 self._tilesets[path] = Tileset(source, self._tile_size)
             else:
                 self._tilesets[path] = self._tileset(read_document(path, "tileset"), path.parent)

@@ -122,7 +122,7 @@ class TiledMap:
         origin: The tile coordinates of that box's top left tile.
         layers: Its layers from bottom to top, out of their groups.
         files: The map's file, and the tilesets, templates and projects read with it.
-        missing: A message for each tileset whose file is not there.
+        missing: The files of tilesets that are not there.
     """
 
     path: Path
@@ -139,5 +139,6 @@ class TiledMap:
     background: Colour | None
     properties: Properties
     layers: list[Layer] = field(repr=False)
+    tilesets: list[Tileset] = field(repr=False)
     files: list[Path] = field(repr=False)
-    missing: list[str] = field(repr=False)
+    missing: list[Path] = field(repr=False)

@@ -138,6 +138,6 @@ def _size_of(image: Image) -> tuple[int, int]:
 
     try:
         with PIL.Image.open(image.path) as opened:
-            return opened.size
+            return opened.width, opened.height
     except (OSError, ValueError):
         return 0, 0

@@ -4,13 +4,12 @@ Matrices here act on rows: `points @ matrix`. Tiled's screen has y down; a level
 """
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from gamepath.errors import InvalidValueError, MapError
-from gamepath.formats.files import check_size
+from gamepath._jit import Array
+from gamepath.formats.tiled.layouts import tile_layout
 from gamepath.formats.tiled.library import ALIGNMENTS
 from gamepath.formats.tiled.model import (
     FLIPPED_DIAGONALLY,
@@ -23,10 +22,9 @@ from gamepath.formats.tiled.model import (
     TiledObject,
 )
 from gamepath.formats.tiled.outlines import collision_shapes, isometric, outline, rotation
-from gamepath.level import Layout, Shape
+from gamepath.level import Shape
 from gamepath.level.bodies import Point
 from gamepath.level.layout import Floats
-from gamepath.level.level import check_extent
 
 
 class Pose(NamedTuple):
@@ -36,9 +34,21 @@ class Pose(NamedTuple):
     angle: float
     centre: Floats
 
-    def place(self, points: Floats) -> Floats:
+    def place(self, points: Floats) -> Array:
         """Pixels from the picture's centre, y down, as points."""
         return (points * self.scale) @ rotation(self.angle) * (1, -1) + self.centre
+
+
+class Ground(NamedTuple):
+    """So many tiles to the right and upwards of a tile's place, moved by so many pixels."""
+
+    columns: int
+    rows: int
+    x: float
+    y: float
+
+
+OWN_PLACE = Ground(1, 1, 0, 0)
 
 
 class Projection:
@@ -55,7 +65,7 @@ class Projection:
     ) -> None:
         self.like_arcade = like_arcade
         self.scaling = scaling
-        self.tiles = _tile_layout(tiled_map, scaling, offset, like_arcade)
+        self.tiles = tile_layout(tiled_map, scaling, offset, like_arcade)
         self._tile_size = width, height = tiled_map.tile_size
         self._up = np.array([scaling, -scaling])
         basis, orientation = self.tiles.basis, self.tiles.orientation
@@ -76,28 +86,40 @@ class Projection:
         if orientation == "isometric":
             self._image_zero[0] -= tiled_map.size[1] * half_tile[0]
 
-    def shift(self, layer: Layer) -> Floats:
+    def shift(self, layer: Layer) -> Array:
         """How far a layer is moved."""
         return self._up * ((0, 0) if self.like_arcade else layer.offset)
 
-    def image_corner(self, layer: Layer) -> Floats:
+    def image_corner(self, layer: Layer) -> Array:
         """The top left corner of an image layer's picture."""
         return self._image_zero + self._up * layer.offset
 
     def tile_pose(self, tile: Tile, flips: int) -> Pose:
         """A tile in a tile layer, from the centre of its place."""
-        fits = tile.tileset.fits_grid and not self.like_arcade
-        pose = self._pose(tile, flips, self._tile_size if fits else tile.size)
+        pose = self._pose(tile, flips, self._drawn_size(tile))
         return pose._replace(centre=pose.centre + self._to_bottom_left)
 
-    def tile_shift(self, tile: Tile) -> Point:
-        """How far a tileset's offset moves a whole tile off its place.
+    def tile_ground(self, tile: Tile, flips: int) -> Ground:
+        """The ground that a whole tile stands on.
 
-        An offset on any other than a plain square tile only seats its picture on that place.
+        On an orthogonal map that is what its picture covers, in whole tiles. But an offset on a
+        picture of another size than the map's tiles only seats it on its own place.
         """
-        is_plain = self.tiles.orientation == "orthogonal" and tile.size == self._tile_size
-        x, y = tile.tileset.offset if is_plain and not self.like_arcade else (0, 0)
-        return x * self.scaling, -y * self.scaling
+        if self.tiles.orientation != "orthogonal":
+            return OWN_PLACE
+        size = self._drawn_size(tile)
+        if any(tile.tileset.offset) and not self.like_arcade:
+            x, y = self._up * tile.tileset.offset * np.divide(size, np.maximum(tile.size, 1))
+            return Ground(1, 1, x, y) if size == self._tile_size else OWN_PLACE
+        width, height = size[::-1] if flips & FLIPPED_DIAGONALLY else size
+        columns = math.ceil(width / self._tile_size[0] - 0.5)
+        rows = math.ceil(height / self._tile_size[1] - 0.5)
+        return Ground(max(1, columns), max(1, rows), 0, 0)
+
+    def ground_outline(self, ground: Ground) -> Array:
+        """The corners of a tile's ground, from the centre of its place."""
+        from_corner = self.tiles.outline - self._to_bottom_left
+        return from_corner * ground[:2] + self._to_bottom_left + ground[2:]
 
     def object_pose(self, thing: TiledObject, tile: Tile, layer: Layer) -> Pose:
         """The picture of a tile object."""
@@ -133,12 +155,15 @@ class Projection:
         ground = ground * thing.size[0] / self._tile_size[0]
         return (x, y), (Shape(self._from_bottom_left(thing, tile, layer, ground)),)
 
-    def _anchor(self, thing: TiledObject, layer: Layer) -> Floats:
+    def _drawn_size(self, tile: Tile) -> Point:
+        return self._tile_size if tile.tileset.fits_grid and not self.like_arcade else tile.size
+
+    def _anchor(self, thing: TiledObject, layer: Layer) -> Array:
         return thing.position @ self._to_points + self._zero + self.shift(layer)
 
     def _from_bottom_left(
         self, thing: TiledObject, tile: Tile, layer: Layer, points: Floats
-    ) -> Floats:
+    ) -> Array:
         """Points measured from a tile object's bottom left corner, as points of the level."""
         alignment = "unspecified" if self.like_arcade else tile.tileset.alignment
         default = "bottom" if self.tiles.orientation == "isometric" else "bottomleft"
@@ -163,54 +188,3 @@ class Projection:
         scale_x *= -self.scaling if mirror_x else self.scaling
         scale_y *= -self.scaling if mirror_y else self.scaling
         return Pose((scale_x, scale_y), angle, centre)
-
-
-def subdivided(tiles: Layout, parts: int) -> Layout:
-    """The layout with each tile split into parts x parts cells."""
-    if parts == 1:
-        return tiles
-    if tiles.orientation == "hexagonal":
-        raise InvalidValueError("a hexagon does not split into hexagons; leave subdivide at 1")
-    size = [tiles.width * parts, tiles.height * parts]
-    cells = replace(tiles, subdivide=parts)
-    if tiles.orientation == "staggered":  # Its ragged edges need cells too.
-        axis = int(tiles.stagger_axis == "y")
-        size[axis] += parts - 1
-        size[1 - axis] += parts // 2
-        cells = replace(cells, stagger_index=tiles.stagger_index if parts % 2 else "even")
-    check_size(size[0], size[1], "cells with this subdivide")
-    cells = replace(cells, width=size[0], height=size[1])
-    if tiles.orientation != "staggered":
-        return cells
-    wanted = tiles.first_centre + np.multiply(tiles.tile_size, (-0.5, 0.5)) * (1 - 1 / parts)
-    x, y = (cells.offset + wanted - cells.first_centre).tolist()
-    return replace(cells, offset=(x, y))
-
-
-def _tile_layout(tiled_map: TiledMap, scaling: float, offset: Point, like_arcade: bool) -> Layout:
-    size = list(tiled_map.tile_size)
-    layout = Layout("orthogonal", *tiled_map.size, (size[0] * scaling, size[1] * scaling), offset)
-    if not like_arcade:
-        skew_x, skew_y = tiled_map.skew
-        if math.isclose(skew_x * skew_y, size[0] * size[1]):
-            raise MapError("its skew flattens every tile into a line; lessen the skew in Tiled")
-        layout = replace(
-            layout, orientation=tiled_map.orientation, skew=(skew_x * scaling, skew_y * scaling)
-        )
-    if layout.tiling != "square":
-        axis, side = int(tiled_map.stagger_axis == "y"), tiled_map.hex_side
-        # Tiled keeps the corners of these tiles on whole pixels.
-        size[axis] -= (size[axis] - side) % 2
-        size[1 - axis] -= size[1 - axis] % 2
-        if min(size) < 1 or side > size[axis]:
-            raise MapError("its tiles are too small for their shape; mend their size in Tiled")
-        is_odd = (tiled_map.stagger_index == "odd") ^ (tiled_map.origin[axis] % 2 == 1)
-        layout = replace(
-            layout,
-            tile_size=(size[0] * scaling, size[1] * scaling),
-            stagger_axis=tiled_map.stagger_axis,
-            stagger_index="odd" if is_odd else "even",
-            hex_side=side * scaling,
-        )
-    check_extent(layout)
-    return layout

@@ -40,6 +40,7 @@ def read_tiled_map(path: Path) -> TiledMap:
     library = Library(path, tiled_map.tile_size)
     ids = library.tile_ids(node.children("tilesets"), path.parent)
     tiled_map.properties = _properties(node, library)
+    tiled_map.tilesets = list(ids.tilesets.values())
     tiled_map.files, tiled_map.missing = library.files, library.missing
     entries = list(_flatten(node, Layer("group", ()), library, 0))
     chunks = [_chunks(entry, layer, tiled_map) for entry, layer in entries]
@@ -76,6 +77,7 @@ def _read_header(node: Node, path: Path) -> TiledMap:
         background=read_colour(node, "backgroundcolor"),
         properties={},
         layers=[],
+        tilesets=[],
         files=[],
         missing=[],
     )

@@ -1,0 +1,109 @@
+"""The arguments that the subcommands share: how to load a map, and places on it."""
+
+import argparse
+import re
+from pathlib import Path
+
+from gamepath.errors import InvalidValueError
+from gamepath.formats import LoadedLevel, load_map
+from gamepath.formats.options import listed, suggestion
+
+Cell = tuple[int, int]
+
+
+def add_map_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options of `load_map`. The subcommand adds its own `map` argument."""
+    options = parser.add_argument_group("how to read the map")
+    walls = options.add_mutually_exclusive_group()
+    walls.add_argument(
+        "--walls", action="append", metavar="LAYER", help="only this layer blocks; may be repeated"
+    )
+    walls.add_argument(
+        "--no-walls",
+        action="store_const",
+        const=[],
+        dest="walls",
+        help="the map is open on purpose",
+    )
+    options.add_argument(
+        "--floor",
+        action="append",
+        metavar="LAYER",
+        help="only this layer can be walked on; may be repeated",
+    )
+    options.add_argument(
+        "--cost",
+        action="append",
+        type=_layer_cost,
+        metavar="LAYER=N",
+        help="the cost of walking on a layer; may be repeated",
+    )
+    options.add_argument(
+        "--scaling", type=float, default=1.0, metavar="N", help="multiply all pixels by N"
+    )
+    options.add_argument(
+        "--subdivide", type=int, default=1, metavar="N", help="split each tile into N by N cells"
+    )
+    options.add_argument(
+        "--diagonal",
+        choices=("both_free", "one_free", "always", "never"),
+        default="both_free",
+        help="when a diagonal step is allowed (default: both_free)",
+    )
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--png", type=Path, metavar="FILE", help="also save a picture")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of text")
+
+
+def load_level(arguments: argparse.Namespace) -> LoadedLevel:
+    """Load `arguments.map` with the options of `add_map_options`."""
+    return load_map(
+        arguments.map,
+        walls=arguments.walls,
+        costs=dict(arguments.cost or ()),
+        floor=arguments.floor,
+        scaling=arguments.scaling,
+        subdivide=arguments.subdivide,
+        diagonal=arguments.diagonal,
+    )
+
+
+def find_cell(level: LoadedLevel, place: str) -> Cell:
+    """The cell that "X,Y" names, or that of the one object with this name or else this class."""
+    if numbers := re.fullmatch(r"\s*\(?(-?\d{1,18})\s*,\s*(-?\d{1,18})\)?\s*", place):
+        return int(numbers[1]), int(numbers[2])
+    key = place.casefold()
+    found = (
+        [thing for thing in level.objects if thing.name == place]
+        or [thing for thing in level.objects if thing.name.casefold() == key]
+        or [thing for thing in level.objects if thing.type.casefold() == key]
+        or [thing for thing in level.objects if f"#{thing.id}" == key]
+    )
+    if len(found) > 1:
+        ids = listed([f"#{thing.id}" for thing in found])
+        raise InvalidValueError(
+            f"{len(found)} objects are called {place!r}; pick one by its id: {ids}"
+        )
+    if not found:
+        names = [thing.name for thing in level.objects if thing.name]
+        raise InvalidValueError(
+            f"{place!r} is neither a cell, such as 3,4, nor the name of an object."
+            f"{suggestion(place, names)} The named objects are: {listed(names)}"
+        )
+    return level.to_cell(found[0])
+
+
+def in_command_terms(message: str) -> str:
+    """A message with the arguments of `load_map` spelled as options."""
+    message = message.replace("walls=[]", "--no-walls").replace("costs=", "--cost")
+    return re.sub(r"\b(walls|floor)=", r"--\1", message)
+
+
+def _layer_cost(text: str) -> tuple[str, float]:
+    name, _, cost = text.rpartition("=")
+    try:
+        return name, float(cost if name else "")
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not LAYER=N, as in Mud=3") from None
