@@ -1,5 +1,6 @@
 """Fast pathfinding and crowds for Python games."""
 
+from gamepath.crowd import Agent, Crowd, State, Stats
 from gamepath.errors import (
     GamepathError,
     InvalidTypeError,
@@ -12,7 +13,7 @@ from gamepath.errors import (
 from gamepath.formats import LoadedLevel, load_map
 from gamepath.graphs import ExpansionLimitError, Search, astar, bfs, dfs, dijkstra
 from gamepath.grid import DistanceField, Flood, Grid, Path, Query
-from gamepath.level import Level, MapObject
+from gamepath.level import Gap, Level, MapObject, Route
 from gamepath.search.heuristics import (
     diagonal_distance,
     euclidean_distance,
@@ -21,10 +22,13 @@ from gamepath.search.heuristics import (
 )
 
 __all__ = [
+    "Agent",
+    "Crowd",
     "DistanceField",
     "ExpansionLimitError",
     "Flood",
     "GamepathError",
+    "Gap",
     "Grid",
     "InvalidTypeError",
     "InvalidValueError",
@@ -37,7 +41,10 @@ __all__ = [
     "OffMapError",
     "Path",
     "Query",
+    "Route",
     "Search",
+    "State",
+    "Stats",
     "astar",
     "bfs",
     "dfs",

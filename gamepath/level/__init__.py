@@ -3,5 +3,7 @@
 from gamepath.level.layout import Layout
 from gamepath.level.level import Level
 from gamepath.level.objects import MapObject, Shape
+from gamepath.level.walking.gaps import Gap
+from gamepath.level.walking.routes import Route
 
-__all__ = ["Layout", "Level", "MapObject", "Shape"]
+__all__ = ["Gap", "Layout", "Level", "MapObject", "Route", "Shape"]

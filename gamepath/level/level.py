@@ -15,6 +15,10 @@ from gamepath.level.bodies import Point, as_point, as_size, hit_box_outline
 from gamepath.level.cover import cells_of, cover_each, joined
 from gamepath.level.layout import Ints, Layout
 from gamepath.level.objects import MapObject, Shape
+from gamepath.level.walking import routes
+from gamepath.level.walking.gaps import Gap, narrow_gaps
+from gamepath.level.walking.ground import Ground, as_body_size
+from gamepath.level.walking.routes import Route
 
 # Within these, a float still tells a millionth of a cell from the next.
 MIN_TILE_SIZE = 1e-3
@@ -55,6 +59,7 @@ class Level:
         self.objects: list[MapObject] = []
         self.origin = (0, 0)
         self._blockers = Blockers(grid)
+        self._cached_ground: Ground | None = None
 
     def __repr__(self) -> str:
         return (
@@ -116,6 +121,63 @@ class Level:
         cells, _ = cells_of(joined(self._patches(self._each(thing))))
         rows, columns = np.divmod(np.unique(cells @ (1, self.grid.width)), self.grid.width)
         return np.column_stack([columns, rows])
+
+    def find_route(self, a: Any, b: Any, size: Any = 0) -> Route | None:
+        """The shortest way from one point to another for a body, smoothed to any angle.
+
+        None if there is no way, or the body does not fit at either end.
+
+        Args:
+            a: Where the centre of the body starts.
+            b: Where it ends.
+            size: The body's upright box: a number or (width, height).
+
+        Raises:
+            OffMapError: A point is not on the map.
+
+        >>> Level(Grid.from_text(".#.\\n...")).find_route((16, 48), (80, 48), size=32).points
+        array([[16., 48.],
+               [16., 16.],
+               [80., 16.],
+               [80., 48.]])
+        """
+        a, b, size = as_point(a, "a"), as_point(b, "b"), as_body_size(size)
+        for point in (a, b):
+            self.to_cell(point)
+        return routes.find_route(self._ground(), a, b, size)
+
+    def slide(self, point: Any, step: Point, size: Any = 0) -> Point:
+        """Where a body ends up after a step of (dx, dy), sliding along the walls that it meets.
+
+        A body that starts in a wall is first put in the nearest free place.
+        """
+        point, step = as_point(point, "point"), as_point(step, "step")
+        return routes.slide(self._ground(), point, step, as_body_size(size))
+
+    def nearest_fit(self, point: Any, size: Any = 0) -> Point | None:
+        """The nearest point at which a body overlaps no wall. None if it fits nowhere."""
+        return routes.nearest_fit(self._ground(), as_point(point, "point"), as_body_size(size))
+
+    def can_see(self, a: Any, b: Any) -> bool:
+        """Whether the line between two points is on the map and crosses no wall."""
+        return routes.can_see(self._ground(), as_point(a, "a"), as_point(b, "b"))
+
+    def narrow_gaps(self, size: Any) -> list[Gap]:
+        """The gaps between walls that a point passes and this body does not, top row first.
+
+        A long passage is listed at both of its ends.
+        """
+        return narrow_gaps(self._ground(), as_body_size(size))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_cached_ground": None}
+
+    def _ground(self) -> Ground:
+        """The level as bodies meet it, up to date."""
+        if self._cached_ground is None:
+            self._cached_ground = Ground(self.grid, self.layout)
+        self._cached_ground.refresh()
+        return self._cached_ground
 
     def _each(self, given: Any) -> list[Any]:
         """One thing or several as a list, with each bare point replaced by its cell."""

@@ -1,0 +1,164 @@
+"""The end of a frame: who has moved, who has arrived, and what state each agent is in."""
+
+import math
+
+from gamepath._jit import inline_kernel, kernel
+from gamepath.crowd.records import (
+    ARRIVED,
+    CHASE,
+    IDLE,
+    MOVING,
+    NO_PATH,
+    PATROL,
+    PLANNING,
+    STAND,
+    Record,
+    Records,
+    Slots,
+    radius_of,
+)
+from gamepath.crowd.review import LEEWAY, wake
+from gamepath.level.walking.collision import fits, is_clear
+from gamepath.level.walking.lattice import (
+    SPECK,
+    Box,
+    Lattice,
+    length,
+    pixel_length,
+    to_pixels,
+    to_world,
+)
+
+_ROUNDING = 1e-4  # Pixels.
+
+
+@kernel
+def conclude(
+    lattice: Lattice, agents: Records, parties: Records, dt: float, moved: Slots, reached: Slots
+) -> tuple[int, int, int]:
+    """Write the slots of those that moved, and of those with an arrival to report.
+
+    Returns how many there are of each, and how many followed a path that they already had.
+    """
+    for party in parties:
+        if not party.resting:
+            party.closer = 0
+        party.resting = 0
+    moves = reaches = followers = 0
+    for slot in range(len(agents)):
+        agent = agents[slot]
+        if not agent.alive:
+            continue
+        if _take_step(lattice, agent, dt):
+            moved[moves] = slot
+            moves += 1
+        if agent.order == STAND:
+            agent.state = IDLE
+            continue
+        party = parties[agent.party]
+        if _judge(lattice, agent, party) and not agent.announced:
+            agent.announced = True
+            reached[reaches] = slot
+            reaches += 1
+        party.resting += agent.rest > 0
+        followers += agent.state != PLANNING and not agent.rest and not agent.queued
+    return moves, reaches, followers
+
+
+@inline_kernel
+def _take_step(lattice: Lattice, agent: Record, dt: float) -> bool:
+    """Turn a frame's steps into a velocity and a position. True if the body is to be moved."""
+    dx, dy = to_pixels(lattice, agent.x - agent.from_x, agent.y - agent.from_y)
+    agent.velocity_x, agent.velocity_y = (dx / dt, dy / dt) if dt else (0.0, 0.0)
+    agent.next_x, agent.next_y = agent.x, agent.y
+    if dx == 0 and dy == 0:
+        return False
+    if not agent.driven:
+        agent.x, agent.y = agent.from_x, agent.from_y
+        agent.displaced = True  # Its footing is to be checked again, even if the game leaves it.
+        return False
+    x, y = to_world(lattice, agent.x, agent.y)
+    agent.world_x, agent.world_y = x - agent.offset_x, y - agent.offset_y
+    return True
+
+
+@inline_kernel
+def _judge(lattice: Lattice, agent: Record, party: Record) -> bool:
+    """Set an agent's state. True if it has got to where it was sent."""
+    if agent.escaping:
+        agent.state = NO_PATH if math.isnan(agent.aim_x) else MOVING
+        return False
+    miss = pixel_length(lattice, agent.aim_x - agent.x, agent.aim_y - agent.y)
+    if agent.at_end and miss <= (_ROUNDING if agent.driven else LEEWAY):
+        come_to_rest(agent, party, 1)
+    if agent.order == CHASE:
+        arrived = _judge_chase(lattice, agent, party)
+    else:
+        arrived = agent.rest > 0 and not agent.cut_off
+        _land_exactly(agent, party)
+    if arrived:
+        agent.state = ARRIVED
+    elif agent.awaiting:
+        agent.state = PLANNING
+    else:
+        agent.state = NO_PATH if agent.cut_off or agent.rest == 1 else MOVING
+    return arrived or (agent.order == PATROL and agent.rest > 0)
+
+
+@inline_kernel
+def _judge_chase(lattice: Lattice, agent: Record, party: Record) -> bool:
+    gap = gap_to_target(lattice, agent, party, agent.x, agent.y)
+    # An agent jostled just out of reach is still on the same approach.
+    if gap > agent.stop_at + radius_of(agent) / 2 + _ROUNDING:
+        agent.announced = False
+    arrived = gap <= agent.stop_at + _ROUNDING and has_reached(
+        lattice, agent, party, agent.x, agent.y, agent.stop_at
+    )
+    if arrived and gap <= stopping_gap(agent, party) + _ROUNDING:
+        come_to_rest(agent, party, 1)
+    elif agent.rest == 1 and agent.state == ARRIVED and not agent.at_end:
+        wake(agent)
+    return arrived
+
+
+@inline_kernel
+def _land_exactly(agent: Record, party: Record) -> None:
+    """Undo the rounding of the way to the lattice and back."""
+    if agent.at_end and agent.driven:
+        miss = length(agent.world_x - party.world_x, agent.world_y - party.world_y)
+        if miss <= _ROUNDING:
+            agent.world_x, agent.world_y = party.world_x, party.world_y
+
+
+@inline_kernel
+def come_to_rest(agent: Record, party: Record, rest: int) -> None:
+    agent.rest = rest
+    agent.rested_x, agent.rested_y = party.x, party.y
+
+
+@inline_kernel
+def stopping_gap(agent: Record, party: Record) -> float:
+    return float(max(agent.stop_at - party.closer, 0.0))
+
+
+@inline_kernel
+def gap_to_target(lattice: Lattice, agent: Record, party: Record, x: float, y: float) -> float:
+    """The pixels between an agent's box, were it here, and its target's."""
+    dx, dy = to_pixels(lattice, party.x - x, party.y - y)
+    return length(
+        max(abs(dx) - agent.half_width - party.half_width, 0.0),
+        max(abs(dy) - agent.half_height - party.half_height, 0.0),
+    )
+
+
+@kernel
+def has_reached(
+    lattice: Lattice, agent: Record, party: Record, x: float, y: float, stop_at: float
+) -> bool:
+    """Whether an agent here is this near to its target, with no wall between them."""
+    gap, point = gap_to_target(lattice, agent, party, x, y), Box(SPECK, SPECK)
+    if gap > stop_at + _ROUNDING:
+        return False
+    if fits(lattice, point, party.x, party.y):
+        return is_clear(lattice, point, x, y, party.x, party.y)
+    return gap <= _ROUNDING  # A target in a wall can only be touched.

@@ -1,0 +1,168 @@
+"""Finding the agents near a place."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamepath._jit import inline_kernel, kernel
+from gamepath.crowd.records import Record, Records, radius_of
+from gamepath.level.walking.lattice import Lattice, length, to_pixels
+
+# What others need to know of an agent, packed so that those near each other are so in memory.
+NEIGHBOUR = np.dtype(
+    [
+        ("x", np.float64),  # Pixels from the lattice's origin.
+        ("y", np.float64),
+        ("radius", np.float32),
+        ("way_x", np.float32),  # The unit vector along which it means to walk, or zero.
+        ("way_y", np.float32),
+        ("speed", np.float32),
+        ("impatience", np.float32),
+        ("slot", np.int32),
+        ("party", np.int32),
+        ("rest", np.int32),
+        ("band", np.int32),
+    ],
+    align=True,
+)
+
+# Agents heed each other within this many times the sum of their radii.
+NOTICE = 1.5
+# In a heap of thousands on one point, a few will do to push away from.
+_MOST_IN_A_BAND = 24
+_SCATTER = 2654435761
+
+
+class Buckets(NamedTuple):
+    """Room to sort agents into: by band across the world, then by column along it."""
+
+    sorted: Records
+    starts: NDArray[np.int32]
+    of_slot: NDArray[np.int32]
+
+    @classmethod
+    def for_agents(cls, count: int) -> "Buckets":
+        slots = 1 << max(count - 1, 63).bit_length()
+        return cls(
+            np.zeros(slots, NEIGHBOUR), np.zeros(8 * slots + 3, np.int32), np.zeros(slots, np.int32)
+        )
+
+
+class Sorting(NamedTuple):
+    """How the buckets are laid out. Giants have bands of their own, so as not to slow the rest."""
+
+    agents: int
+    left: float
+    columns: int
+    radii: tuple[float, float]  # The largest of the usual agents, and of the giants.
+    per_pixel: tuple[float, float]  # The buckets to a pixel, for each.
+
+
+@inline_kernel
+def _is_solid(agent: Record) -> bool:
+    return bool(agent.alive and radius_of(agent) > 0 and not agent.escaping)
+
+
+@kernel
+def sort_agents(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
+    """Fill the buckets with every agent that takes up room."""
+    sorting = _lay_out(lattice, agents, buckets)
+    if sorting.agents == 0:
+        return sorting
+    starts = buckets.starts[: 4 * len(buckets.sorted) + sorting.columns + 2]
+    for bucket in range(len(starts)):
+        starts[bucket] = 0
+    for slot in range(len(agents)):
+        agent = agents[slot]
+        if _is_solid(agent):
+            x, y = to_pixels(lattice, agent.x, agent.y)
+            giant = radius_of(agent) > sorting.radii[0]
+            bucket = _band_start(buckets, _band(sorting, giant, y)) + _column(sorting, giant, x)
+            buckets.of_slot[slot] = bucket
+            starts[bucket] += 1
+    total = 0
+    for bucket in range(len(starts)):
+        total += starts[bucket]
+        starts[bucket] = total
+    for slot in range(len(agents) - 1, -1, -1):
+        if _is_solid(agents[slot]):
+            starts[buckets.of_slot[slot]] -= 1
+            _describe(
+                lattice, sorting, agents[slot], slot, buckets.sorted[starts[buckets.of_slot[slot]]]
+            )
+    return sorting
+
+
+@inline_kernel
+def _lay_out(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
+    count, radii, largest, left, right = 0, 0.0, 0.0, math.inf, -math.inf
+    for agent in agents:
+        if _is_solid(agent):
+            x = to_pixels(lattice, agent.x, agent.y)[0]
+            left, right = min(left, x), max(right, x)
+            count += 1
+            radii += radius_of(agent)
+            largest = max(largest, radius_of(agent))
+    if count < 2:
+        return Sorting(0, 0.0, 0, (0.0, 0.0), (0.0, 0.0))
+    usual = min(largest, 1.5 * radii / count)
+    narrowest = (right - left) / (4 * len(buckets.sorted))
+    per_pixel = 1 / max(2 * NOTICE * usual, narrowest), 1 / max(2 * NOTICE * largest, narrowest)
+    return Sorting(count, left, int((right - left) * per_pixel[0]) + 1, (usual, largest), per_pixel)
+
+
+@inline_kernel
+def _describe(lattice: Lattice, sorting: Sorting, agent: Record, slot: int, entry: Record) -> None:
+    entry.x, entry.y = to_pixels(lattice, agent.x, agent.y)
+    entry.band = _band(sorting, radius_of(agent) > sorting.radii[0], entry.y)
+    dx, dy = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
+    step = length(dx, dy)
+    entry.way_x, entry.way_y = (dx / step, dy / step) if step else (0.0, 0.0)
+    entry.radius, entry.speed, entry.impatience = radius_of(agent), agent.speed, agent.impatience
+    entry.slot, entry.party, entry.rest = slot, agent.party, agent.rest
+
+
+@inline_kernel
+def _band(sorting: Sorting, giant: bool, y: float) -> int:
+    return 2 * math.floor(y * sorting.per_pixel[int(giant)]) + giant
+
+
+@inline_kernel
+def _column(sorting: Sorting, giant: bool, x: float) -> int:
+    column = int((x - sorting.left) * sorting.per_pixel[int(giant)])
+    return min(max(column, 0), sorting.columns - 1)
+
+
+@inline_kernel
+def _band_start(buckets: Buckets, band: int) -> int:
+    # Bands overlap in one table, which so needs room for the agents and not for the map.
+    return (band * _SCATTER >> 8) & (4 * len(buckets.sorted) - 1)
+
+
+@inline_kernel
+def find_near(
+    buckets: Buckets, sorting: Sorting, me: int, x: float, y: float, found: NDArray[np.int32]
+) -> int:
+    """Write who would notice sorted agent `me` at this place to `found`; return how many."""
+    count, radius = 0, buckets.sorted[me].radius
+    for kind in range(1 + (sorting.radii[1] > sorting.radii[0])):
+        giant, reach = kind == 1, NOTICE * (radius + sorting.radii[kind])
+        left, right = _column(sorting, giant, x - reach), _column(sorting, giant, x + reach)
+        for band in range(
+            _band(sorting, giant, y - reach), _band(sorting, giant, y + reach) + 1, 2
+        ):
+            start = _band_start(buckets, band)
+            first, end = buckets.starts[start + left], buckets.starts[start + right + 1]
+            if end - first > _MOST_IN_A_BAND:
+                first = min(max(me - _MOST_IN_A_BAND // 2, first), end - _MOST_IN_A_BAND)
+                end = first + _MOST_IN_A_BAND
+            for index in range(first, end):
+                other = buckets.sorted[index]
+                near = (other.x - x) ** 2 + (other.y - y) ** 2 < (
+                    NOTICE * (radius + other.radius)
+                ) ** 2
+                found[count] = index
+                count += near & (other.band == band) & (index != me) & (count < len(found) - 1)
+    return count

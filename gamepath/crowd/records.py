@@ -1,0 +1,126 @@
+"""What a crowd knows of each agent and each party, in tables that compiled code reads.
+
+`x` and `y` are on the lattice; `world_x` and `world_y`, and lengths, are in pixels.
+"""
+
+import heapq
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamepath._jit import inline_kernel
+from gamepath.level.walking.lattice import Box
+
+Record: TypeAlias = Any
+Records: TypeAlias = NDArray[Any]
+Slots: TypeAlias = NDArray[np.int64]
+
+
+class State(StrEnum):
+    """What an agent is doing. Each state equals its name in lower case."""
+
+    IDLE = "idle"
+    PLANNING = "planning"
+    MOVING = "moving"
+    ARRIVED = "arrived"
+    NO_PATH = "no_path"
+
+
+IDLE, PLANNING, MOVING, ARRIVED, NO_PATH = range(len(State))
+STAND, GO, PATROL, CHASE, FLEE = range(5)
+# The guide of an agent that follows its own path, not a route that its party shares.
+OWN_PATH = -1
+
+
+def _fields(kind: type, names: str) -> list[tuple[str, type]]:
+    return [(name, kind) for name in names.split()]
+
+
+AGENT = np.dtype(
+    [
+        *_fields(np.float64, "x y half_x half_y"),  # Its box on the lattice.
+        *_fields(np.float64, "world_x world_y"),  # Its body's position.
+        *_fields(np.float64, "offset_x offset_y half_width half_height"),  # Its box round that.
+        *_fields(np.float64, "speed stop_at velocity_x velocity_y"),
+        *_fields(np.float64, "from_x from_y next_x next_y"),  # This frame's start; this step's end.
+        *_fields(np.float64, "goal_x goal_y"),  # Where it is to go.
+        *_fields(np.float64, "planned_x planned_y"),  # Where its target was when it last planned.
+        *_fields(np.float64, "rested_x rested_y"),  # Where its target was when it came to rest.
+        *_fields(np.float64, "aim_x aim_y"),  # The place that it makes straight for.
+        *_fields(np.float32, "look_in"),  # Cells to walk before it looks further ahead.
+        *_fields(np.float32, "drift"),  # At most how much dearer repairs have made its path.
+        *_fields(np.float32, "impatience"),  # 0 to 1: how far it will squeeze into others.
+        *_fields(np.float32, "stalled"),  # Seconds for which it has got nowhere.
+        *_fields(np.float32, "roamed turn"),  # Its way round a resting party: length and angle.
+        *_fields(np.int64, "path_start"),  # Where its own path is in the store.
+        *_fields(np.int32, "path_length passed aimed"),  # Nodes in all, behind it, up to its aim.
+        *_fields(np.int32, "party guide"),
+        *_fields(np.int32, "edition"),  # Which run of a shared route it last took up.
+        *_fields(np.int32, "rest"),  # 0: under way; 1: at its goal; n: held up by one with less.
+        *_fields(np.uint8, "order state"),
+        *_fields(np.bool_, "alive"),
+        *_fields(np.bool_, "driven"),  # We move it, not the game's physics.
+        *_fields(np.bool_, "displaced"),  # The game has moved it, or changed its box.
+        *_fields(np.bool_, "escaping"),  # It overlaps a wall and is walking out.
+        *_fields(np.bool_, "awaiting"),  # It has had no plan since its order.
+        *_fields(np.bool_, "queued"),
+        *_fields(np.bool_, "stale"),  # An edit has touched its path, or may shorten it.
+        *_fields(np.bool_, "cut_off"),  # Its path ends short of its target.
+        *_fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
+        *_fields(np.bool_, "announced"),  # This approach has been reported.
+    ],
+    align=True,
+)
+
+# Agents of one size that have the same order and the same target.
+PARTY = np.dtype(
+    [
+        *_fields(np.float64, "world_x world_y offset_x offset_y half_width half_height"),
+        *_fields(np.float64, "x y"),  # The centre of the target.
+        *_fields(np.float64, "closer"),  # How far inside `stop_at` they go, to let all in.
+        *_fields(np.int32, "guide resting"),
+    ],
+    align=True,
+)
+
+
+@inline_kernel
+def box_of(agent: Record) -> Box:
+    return Box(agent.half_x, agent.half_y)
+
+
+@inline_kernel
+def radius_of(agent: Record) -> float:
+    """Among themselves agents are discs, which slide past each other where boxes would catch."""
+    return float(max(agent.half_width, agent.half_height))
+
+
+class Table:
+    """Records in slots that keep their number until they are given back.
+
+    Attributes:
+        rows: Every slot that has been in use. It is replaced as the table grows.
+    """
+
+    def __init__(self, dtype: np.dtype[Any]) -> None:
+        self._room: Records = np.zeros(16, dtype)
+        self._blank = np.zeros(1, dtype)[0]
+        self._free: list[int] = []
+        self.rows: Records = self._room[:0]
+
+    def take(self) -> int:
+        """The slot of a new record, all zero."""
+        if self._free:
+            return heapq.heappop(self._free)
+        slot = len(self.rows)
+        if slot == len(self._room):
+            self._room = np.zeros(2 * slot, self._room.dtype)
+            self._room[:slot] = self.rows
+        self.rows = self._room[: slot + 1]
+        return slot
+
+    def give_back(self, slot: int) -> None:
+        self.rows[slot] = self._blank
+        heapq.heappush(self._free, slot)

@@ -1,0 +1,100 @@
+"""The agents of a crowd, and every change to them that comes from outside."""
+
+import math
+from typing import Any
+
+from gamepath._jit import kernel
+from gamepath.crowd.footprint import Footprint
+from gamepath.crowd.parties import Order, Parties, Party
+from gamepath.crowd.paths import PathStore
+from gamepath.crowd.records import AGENT, IDLE, OWN_PATH, PLANNING, STAND, Records, Table
+from gamepath.crowd.review import lose_way, wake
+from gamepath.crowd.watch import Watch
+from gamepath.level.bodies import Point
+from gamepath.level.walking.ground import Ground
+from gamepath.level.walking.lattice import Box
+
+
+class Roster:
+    """The records of all agents, with their bodies, parties and paths.
+
+    Attributes:
+        planned_for: The slot whose search is under way. None once its result is of no use.
+    """
+
+    def __init__(self, ground: Ground) -> None:
+        self.ground = ground
+        self.table = Table(AGENT)
+        self.bodies = Watch("a body's position")
+        self.parties = Parties()
+        self.paths = PathStore()
+        self.party_of: dict[int, Party] = {}
+        self.planned_for: int | None = None
+
+    def enlist(self, body: Any, position: Point, footprint: Footprint, driven: bool) -> int:
+        slot = self.table.take()
+        record = self.table.rows[slot]
+        record["alive"], record["driven"] = True, driven
+        record["world_x"], record["world_y"] = position
+        self.reshape(slot, footprint)
+        if body is not None:
+            self.bodies.add(slot, body, position)
+        return slot
+
+    def dismiss(self, slot: int) -> None:
+        self.halt(slot)
+        self.bodies.discard(slot)
+        self.table.give_back(slot)
+
+    def place(self, slot: int, position: Point) -> None:
+        record = self.table.rows[slot]
+        record["world_x"], record["world_y"] = position
+        record["displaced"] = True
+        self.bodies.write(self.table.rows, [slot])
+
+    def reshape(self, slot: int, footprint: Footprint) -> None:
+        """Give an agent another box. It stands until it is given its order again."""
+        self.halt(slot)
+        record, (width, height) = self.table.rows[slot], footprint.size
+        record["half_width"], record["half_height"] = width / 2, height / 2
+        record["offset_x"], record["offset_y"] = footprint.offset
+        record["half_x"], record["half_y"] = box = self.ground.box(footprint.size)
+        record["displaced"] = True
+        self.ground.clearance(box)  # Made now, not in the frame of its first order.
+
+    def command(self, slot: int, order: Order) -> None:
+        """Give an agent an order. It keeps to its old way until it has a new one."""
+        record = self.table.rows[slot]
+        clearance = self.ground.clearance(Box(float(record["half_x"]), float(record["half_y"])))
+        self._leave_party(slot, order.kind)
+        self.party_of[slot] = party = self.parties.join(slot, order, clearance)
+        _take_order(self.table.rows, slot, order.kind, party.slot)
+
+    def halt(self, slot: int) -> None:
+        self._leave_party(slot, STAND)
+        _take_order(self.table.rows, slot, STAND, 0)
+
+    def read_bodies(self) -> None:
+        """Take up where the game has put the bodies."""
+        if moved := self.bodies.read(self.table.rows):
+            self.table.rows["displaced"][moved] = True
+
+    def _leave_party(self, slot: int, next_order: int) -> None:
+        if party := self.party_of.pop(slot, None):
+            self.parties.leave(slot, party)
+            if slot == self.planned_for and next_order != party.order.kind:
+                self.planned_for = None
+
+
+@kernel
+def _take_order(agents: Records, slot: int, order: int, party: int) -> None:
+    agent = agents[slot]
+    agent.order, agent.party = order, party
+    agent.announced = agent.cut_off = False
+    agent.awaiting, agent.state = True, PLANNING
+    agent.planned_x = math.nan
+    wake(agent)
+    if order == STAND:
+        agent.guide, agent.state = OWN_PATH, IDLE
+        agent.velocity_x = agent.velocity_y = 0
+        lose_way(agent)

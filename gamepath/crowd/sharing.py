@@ -1,0 +1,205 @@
+"""One flood from a target, in place of a search for each of the many that are after it."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamepath._jit import kernel
+from gamepath.crowd.following import SHARED_SIGHT, Guide
+from gamepath.crowd.parties import Party
+from gamepath.crowd.records import ARRIVED, CHASE, GO, OWN_PATH, Records, box_of
+from gamepath.crowd.review import lose_way, same_spot, wake
+from gamepath.crowd.roster import Roster
+from gamepath.crowd.stats import Stats
+from gamepath.grid import Flood
+from gamepath.level.layout import Floats
+from gamepath.level.walking.clearance import Node
+from gamepath.level.walking.lattice import Box, Cells, Pair, node_at
+
+_FLOOD_SLICE = 6000  # Cells.
+_MOST_ROUTES = 16
+_MOST_FLOOD_CELLS = 2**25  # In all routes together, which bounds their memory.
+
+
+class SharedRoute:
+    """Headings towards a party's target, from as far out as its members are.
+
+    A new flood overwrites the old from the target outwards. Old headings lead to where the target
+    was, which the new flood has reached first, so nobody has to wait for it.
+    """
+
+    def __init__(self, roster: Roster, party: Party, number: int, stats: Stats) -> None:
+        self.party, self._roster, self._stats = party, roster, stats
+        self._flood = flood = Flood(party.clearance.grid)
+        traced = np.zeros((SHARED_SIGHT, 2), np.int32)
+        self.guide = Guide(number, traced, flood.heading, np.array(flood.steps, np.int32))
+        self._goal: Pair = (math.nan, math.nan)
+        self._version = -1
+        self._unseeded: list[Node] = []  # A member's node in each region still without a seed.
+        self._seeds: list[tuple[int, int, bool]] = []  # Each with whether it covers the target.
+        self._slices = 0  # To flood before looking whether that is far enough.
+        self._exhausted = True
+        self._edition = 0
+
+    def work(self) -> bool:
+        """Do a slice of what there is to do. False if there was nothing."""
+        if self._unseeded:
+            self._seed()
+        elif self._slices:
+            self._exhausted = self._flood.advance(_FLOOD_SLICE)
+            self._slices = 0 if self._exhausted else self._slices - 1
+            if self._exhausted:
+                self._hand_out()
+        elif (served := self._hand_out()) and self._is_current():
+            return False
+        elif served or self._exhausted:
+            return self._begin()
+        else:
+            self._slices = 1 + len(self._roster.table.rows) // 1000
+        return True
+
+    def _target(self) -> Pair:
+        record = self._roster.parties.table.rows[self.party.slot]
+        return float(record["x"]), float(record["y"])
+
+    def _is_current(self) -> bool:
+        clearance = self.party.clearance
+        block = Box(clearance.wide / 2, clearance.high / 2)
+        return self._version == clearance.grid.version and same_spot(
+            block, self._goal, self._target()
+        )
+
+    def _begin(self) -> bool:
+        grid = self.party.clearance.grid
+        starts = np.empty((len(self.party.members), 3), np.int32)
+        count = _member_nodes(self._roster.table.rows, self.party.slot, grid.regions, starts)
+        firsts = np.unique(starts[:count, 2], return_index=True)[1]
+        self._unseeded = [(x, y) for x, y, _ in starts[firsts].tolist()]
+        if self._unseeded:
+            self._goal, self._version, self._seeds = self._target(), grid.version, []
+        return bool(self._unseeded)
+
+    def _seed(self) -> None:
+        node, covers = self.party.clearance.destination(self._unseeded.pop(), self._goal)
+        self._seeds.append((*node, covers))
+        if not self._unseeded:
+            self._flood.restart([seed[:2] for seed in self._seeds])
+            self._exhausted, self._slices = False, 1
+            self._edition += 1
+            self._stats.searches += 1
+
+    def _hand_out(self) -> bool:
+        """Put the members that the flood has reached on it. True if that is all of them."""
+        flood, regions = self._flood, self.party.clearance.grid.regions
+        served = np.array([regions[y, x] for x, y, covers in self._seeds if covers], np.int32)
+        return _hand_out(
+            self._roster.table.rows,
+            (self.party.slot, self.guide.number, self._edition),
+            self._goal,
+            flood.distance,
+            flood.settled if self._edition else 0.0,
+            regions,
+            served,
+        )
+
+
+class SharedRoutes:
+    """Gives routes to the parties that are large enough to gain by one."""
+
+    def __init__(self, roster: Roster, stats: Stats, enabled: bool) -> None:
+        self.routes: dict[int, SharedRoute] = {}
+        self._roster, self._stats = roster, stats
+        cells = roster.ground.lattice.walkable.size
+        # A flood grows with the map's area, a search only with its side.
+        self._quorum = max(12, math.isqrt(cells) // 32) if enabled else math.inf
+        self._most = max(2, min(_MOST_ROUTES, _MOST_FLOOD_CELLS // cells))
+
+    def regroup(self) -> None:
+        """Follow the changes in who is in which party."""
+        changed = self._roster.parties.changed
+        if not changed:
+            return
+        spare = {n: r for n, r in self.routes.items() if len(r.party.members) < self._quorum / 2}
+        rows = self._roster.parties.table.rows
+        for route in spare.values():
+            if route.party.members:
+                rows[route.party.slot]["guide"] = OWN_PATH
+        for party in changed:
+            if (
+                len(party.members) >= self._quorum
+                and party.order.kind in (GO, CHASE)
+                and rows[party.slot]["guide"] == OWN_PATH
+            ):
+                rows[party.slot]["guide"] = self._route_for(party, spare)
+        for number in spare:
+            del self.routes[number]
+            _drop_guide(self._roster.table.rows, number)
+        changed.clear()
+
+    def _route_for(self, party: Party, spare: dict[int, SharedRoute]) -> int:
+        # Those sent on to a new point together keep their route, and so keep walking.
+        number = int(self._roster.table.rows[next(iter(party.members))]["guide"])
+        if number in spare and spare[number].party.clearance is party.clearance:
+            spare.pop(number).party = party
+            return number
+        if len(self.routes) - len(spare) >= self._most:
+            return OWN_PATH
+        number = max(self.routes, default=-1) + 1
+        self.routes[number] = SharedRoute(self._roster, party, number, self._stats)
+        return number
+
+
+@kernel
+def _member_nodes(agents: Records, party: int, regions: NDArray[np.int32], nodes: Cells) -> int:
+    """Write the node and region of members, with few repeats of a region; return how many."""
+    count = 0
+    for agent in agents:
+        if agent.order and agent.party == party and not agent.escaping:
+            x, y = node_at(box_of(agent), agent.x, agent.y)
+            if regions[y, x] and (count == 0 or regions[y, x] != nodes[count - 1, 2]):
+                nodes[count, 0], nodes[count, 1], nodes[count, 2] = x, y, regions[y, x]
+                count += 1
+    return count
+
+
+@kernel
+def _hand_out(
+    agents: Records,
+    route: tuple[int, int, int],
+    goal: Pair,
+    distance: Floats,
+    settled: float,
+    regions: NDArray[np.int32],
+    served_regions: NDArray[np.int32],
+) -> bool:
+    party, number, edition = route
+    everyone = True
+    for agent in agents:
+        if not agent.order or agent.party != party or agent.escaping:
+            continue
+        x, y = node_at(box_of(agent), agent.x, agent.y)
+        if not distance[y, x] < settled:
+            everyone &= regions[y, x] == 0
+            continue
+        if agent.guide == number and agent.edition == edition and agent.planned_x == goal[0]:
+            continue
+        cut_off = True
+        for region in served_regions:
+            cut_off &= region != regions[y, x]
+        joins = agent.guide != number or cut_off != agent.cut_off
+        if joins or (agent.rest == 1 and agent.state != ARRIVED):
+            wake(agent)
+        agent.guide, agent.edition, agent.cut_off = number, edition, cut_off
+        agent.planned_x, agent.planned_y = goal
+        agent.path_length = 0
+        agent.stale = agent.awaiting = False
+    return everyone
+
+
+@kernel
+def _drop_guide(agents: Records, number: int) -> None:
+    for agent in agents:
+        if agent.alive and agent.guide == number:
+            agent.guide = OWN_PATH
+            lose_way(agent)

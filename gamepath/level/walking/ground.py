@@ -1,0 +1,127 @@
+"""A level as bodies meet it, kept in step with the level's edits."""
+
+from collections import OrderedDict
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from gamepath.errors import InvalidValueError
+from gamepath.grid import Grid
+from gamepath.level.bodies import Point, as_point
+from gamepath.level.layout import Floats, Layout
+from gamepath.level.walking.clearance import Clearance
+from gamepath.level.walking.lattice import SPECK, Box, Lattice, Pair, span
+from gamepath.level.walking.raster import Raster, Window, write_window
+
+_KEPT_CLEARANCES = 8
+# No lattice is this wide, and within it a float still tells TOUCH from nothing.
+_FAR = 2.0**25
+
+
+class Ground:
+    """The lattice of a level: its cells, its lattice, and the nodes for each size of body.
+
+    Attributes:
+        grid: The lattice's cells. On a map of four-sided cells in rows, the level's own grid.
+        lattice: The same for compiled code, as of the last `refresh`.
+    """
+
+    def __init__(self, source: Grid, layout: Layout) -> None:
+        self.raster = raster = Raster.over(layout)
+        self._source, self.version = source, source.version
+        self._clearances: OrderedDict[tuple[int, int, str], Clearance] = OrderedDict()
+        self.grid = source if layout.tiling == "square" else self._rasterised()
+        x, y = raster.origin.tolist()
+        self.lattice = Lattice(
+            walkable=np.array(self.grid.walkable, order="C"),
+            cost=np.empty((0, 0)),
+            flat_cost=float(self.grid.lowest_cost),
+            origin=(x, y),
+            axes=tuple(raster.axes.ravel().tolist()),
+            inverse=tuple(raster.inverse.ravel().tolist()),
+            four_way=self.grid.diagonal == "never",
+            squeezes=self.grid.diagonal == "always",
+        )
+        self._keep_costs_if_uneven()
+
+    def refresh(self) -> None:
+        """Take up the edits made to the level since the last call."""
+        if self.version == self._source.version:
+            return
+        version, edits = self._source.version, self._source.edits_since(self.version)
+        raster = self.raster
+        for window in raster.strips() if edits is None else raster.windows_over(edits[:, :2]):
+            self._copy(window)
+        self._keep_costs_if_uneven()
+        self.version = version
+
+    def clearance(self, box: Box) -> Clearance:
+        """The nodes for a body, up to date."""
+        diagonal = self.grid.diagonal
+        is_point = max(box) <= SPECK
+        if diagonal == "one_free" or (diagonal == "always" and not is_point):
+            diagonal = "both_free"  # A body cannot cut a corner.
+        key = span(box.half_x), span(box.half_y), diagonal
+        clearance = self._clearances.pop(key, None) or Clearance(self.grid, *key)
+        self._clearances[key] = clearance
+        if len(self._clearances) > _KEPT_CLEARANCES:
+            self._clearances.popitem(last=False)
+        clearance.refresh()
+        return clearance
+
+    def box(self, size: Point) -> Box:
+        """The box on the lattice that holds an upright box of this size in the world."""
+        a, b, c, d = map(abs, self.lattice.inverse)
+        half_x, half_y = (size[0] * a + size[1] * c) / 2, (size[0] * b + size[1] * d) / 2
+        return Box(min(max(half_x, SPECK), _FAR), min(max(half_y, SPECK), _FAR))
+
+    def place(self, point: Point) -> Pair:
+        """A point of the world as a place on the lattice."""
+        x, y = self.lattice.origin
+        return self.step((point[0] - x, point[1] - y))
+
+    def step(self, pixels: Point) -> Pair:
+        """A step in the world as a step on the lattice, cut short if it goes far off any map."""
+        a, b, c, d = self.lattice.inverse
+        dx, dy = min(max(pixels[0], -1e100), 1e100), min(max(pixels[1], -1e100), 1e100)
+        x, y = dx * a + dy * c, dx * b + dy * d
+        excess = max(abs(x), abs(y)) / _FAR
+        return (x / excess, y / excess) if excess > 1 else (x, y)
+
+    def points(self, places: Floats | Pair) -> Floats:
+        """Places on the lattice as points of the world."""
+        return places @ self.raster.axes + self.raster.origin
+
+    def cell_under(self, place: Pair) -> tuple[int, int]:
+        """The level's cell at a place. It may be off the map."""
+        x, y = self.raster.layout.cells_at(self.points(place)).tolist()
+        return x, y
+
+    def _rasterised(self) -> Grid:
+        strips = [self.raster.read(self._source, window) for window in self.raster.strips()]
+        walkable, cost = map(np.concatenate, zip(*strips, strict=True))
+        hexagonal = self._source.tiling == "hexagonal"
+        return Grid(walkable, cost, "both_free" if hexagonal else self._source.diagonal)
+
+    def _copy(self, window: Window) -> None:
+        walkable, cost = self.raster.read(self._source, window)
+        if self.grid is not self._source:
+            write_window(self.grid, window, walkable, cost)
+        self.lattice.walkable[window] = walkable
+        if self.lattice.cost.size:
+            self.lattice.cost[window] = cost
+
+    def _keep_costs_if_uneven(self) -> None:
+        grid, lattice = self.grid, self.lattice
+        even = grid.lowest_cost == grid.highest_cost == lattice.flat_cost
+        if not even and not lattice.cost.size:
+            self.lattice = lattice._replace(cost=np.array(grid.cost, order="C"))
+
+
+def as_body_size(size: Any) -> Point:
+    """A (width, height) of 0 or more, from one number or a pair."""
+    width, height = as_point((size, size) if isinstance(size, Real) else size, "size")
+    if min(width, height) < 0:
+        raise InvalidValueError(f"size must be 0 or more, not {size!r}")
+    return width, height

@@ -1,0 +1,109 @@
+"""The lattice as compiled code sees it, and a body on it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamepath._jit import inline_kernel
+
+# A box that enters a cell by less than this only touches it.
+TOUCH = 1e-9
+# Half the width of a point. Above TOUCH, or a point could slip along the seam of two walls.
+SPECK = 1e-7
+
+Pair = tuple[float, float]
+Cells = NDArray[np.int32]
+
+
+class Lattice(NamedTuple):
+    """The walls and costs of the lattice, and how it lies in the world."""
+
+    walkable: NDArray[np.bool_]
+    cost: NDArray[np.float64]  # Empty while every cell costs `flat_cost`.
+    flat_cost: float
+    origin: Pair
+    axes: tuple[float, ...]  # Four numbers: the pixels of a step along x, then along y.
+    inverse: tuple[float, ...]
+    four_way: bool
+    squeezes: bool  # May a point pass between two walls that touch at a corner?
+
+
+class Box(NamedTuple):
+    """Half a body's width and height, in cells of the lattice."""
+
+    half_x: float
+    half_y: float
+
+
+@inline_kernel
+def span(half: float) -> int:
+    """How many cells a box needs along one axis."""
+    return math.ceil(2 * half - TOUCH)
+
+
+@inline_kernel
+def node_at(box: Box, x: float, y: float) -> tuple[int, int]:
+    """The node nearest to a box. It is free wherever the box is."""
+    return (
+        math.floor(x - (span(box.half_x) - 1) / 2),
+        math.floor(y - (span(box.half_y) - 1) / 2),
+    )
+
+
+@inline_kernel
+def node_centre(box: Box, column: int, row: int) -> Pair:
+    return column + span(box.half_x) / 2, row + span(box.half_y) / 2
+
+
+@inline_kernel
+def to_pixels(lattice: Lattice, dx: float, dy: float) -> Pair:
+    """A step on the lattice as a step in the world."""
+    a, b, c, d = lattice.axes
+    return dx * a + dy * c, dx * b + dy * d
+
+
+@inline_kernel
+def to_cells(lattice: Lattice, dx: float, dy: float) -> Pair:
+    """A step in the world as a step on the lattice."""
+    a, b, c, d = lattice.inverse
+    return dx * a + dy * c, dx * b + dy * d
+
+
+@inline_kernel
+def to_world(lattice: Lattice, x: float, y: float) -> Pair:
+    dx, dy = to_pixels(lattice, x, y)
+    return lattice.origin[0] + dx, lattice.origin[1] + dy
+
+
+@inline_kernel
+def to_lattice(lattice: Lattice, x: float, y: float) -> Pair:
+    return to_cells(lattice, x - lattice.origin[0], y - lattice.origin[1])
+
+
+@inline_kernel
+def length(dx: float, dy: float) -> float:
+    # Several times as fast as math.hypot, whose care for overflow we have no need of.
+    return math.sqrt(dx * dx + dy * dy)
+
+
+@inline_kernel
+def pixel_length(lattice: Lattice, dx: float, dy: float) -> float:
+    across, up = to_pixels(lattice, dx, dy)
+    return length(across, up)
+
+
+@inline_kernel
+def clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+@inline_kernel
+def cost_at(lattice: Lattice, x: float, y: float) -> float:
+    """The cost of the ground under a place. On an edge, that of the cell `Level.to_cell` names."""
+    if lattice.cost.size == 0:
+        return lattice.flat_cost
+    rows, columns = lattice.cost.shape
+    row, column = int(clamp(y - TOUCH, 0, rows - 1)), int(clamp(x + TOUCH, 0, columns - 1))
+    return float(lattice.cost[row, column])
