@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from gamepath.errors import LimitError
-from gamepath.graphs.graph_run import GraphSpace
-from gamepath.graphs.options import DEFAULT_WEIGHT, check_options
+from gamepath.graphs.checks import DEFAULT_WEIGHT, check_options
+from gamepath.graphs.spaces import space_of
 from gamepath.graphs.stepping import Node, Search
 from gamepath.grid import Grid
 from gamepath.search.dict_state import DictState
-from gamepath.search.loop import ALGORITHMS, DFS, FOUND
+from gamepath.search.loop import ALGORITHMS, ASTAR, DFS, DIJKSTRA, FOUND
 
 
 class ExpansionLimitError(LimitError):
@@ -111,6 +111,9 @@ def _find(
     if isinstance(graph, Grid):
         path = graph.find_path(start, goal, name, heuristic)
         return None if path is None else list(path)
-    space = GraphSpace(start, goal, graph, algorithm, heuristic, weight)
-    state = DictState(start)
-    return state.path_to(state.last) if space.advance(state, budget)[0] == FOUND else None
+    # What a Search would do, less the upkeep of what it shows between steps.
+    algorithm = DIJKSTRA if algorithm == ASTAR and heuristic is None else algorithm
+    space = space_of(start, goal, graph, algorithm, heuristic, weight)
+    state = DictState(start, algorithm == ASTAR)
+    found = space.advance(state, algorithm, budget)[0] == FOUND
+    return state.path_to(state.last) if found else None

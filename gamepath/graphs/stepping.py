@@ -6,9 +6,9 @@ from math import inf
 from typing import Any, Generic, Literal, TypeVar
 
 from gamepath.errors import InvalidValueError
-from gamepath.graphs.graph_run import GraphRun, GraphSpace
+from gamepath.graphs.checks import DEFAULT_WEIGHT, check_options
+from gamepath.graphs.graph_run import GraphRun
 from gamepath.graphs.grid_run import GridRun
-from gamepath.graphs.options import DEFAULT_WEIGHT, check_options
 from gamepath.grid import Grid
 from gamepath.grid.checks import as_count, check_choice
 from gamepath.grid.searcher import UNLIMITED
@@ -76,8 +76,7 @@ class Search(Generic[Node]):
             heuristic = COMPILED_HEURISTICS[self._heuristic]  # type: ignore[index]
             self._run = GridRun(start, goal, graph, algorithm, heuristic)
         else:
-            space = GraphSpace(start, goal, graph, algorithm, self._heuristic, self._weight)
-            self._run = GraphRun(start, space)
+            self._run = GraphRun(start, goal, graph, algorithm, self._heuristic, self._weight)
         if isinstance(graph, Grid) and not graph.walkable[start[::-1]]:
             self.status = "no_path"
 

@@ -9,25 +9,26 @@ from gamepath.errors import InvalidValueError
 
 
 class DictState:
-    """A `State` in dicts. Nodes are never compared: of equal keys, the newest is taken first.
+    """A `State` in dicts. Nodes are never compared: equal keys are taken in order of age.
 
+    The newest first suits A*, as it is nearer the goal; the oldest first is less work for the heap.
     Hashing nodes is much of a search's time, so this keeps only what it takes to find a path.
     """
 
-    def __init__(self, start: Hashable) -> None:
+    def __init__(self, start: Hashable, newest_first: bool = True) -> None:
         self.costs: dict[Any, float] = {}
         self.parents: dict[Any, Any] = {}  # Of the nodes that were taken.
         self.last: Any = start
         self.cost_to_beat = self.costs.get
         self._heap: list[tuple[float, int, Any, float, Any]] = []
-        self._order = 0
+        self._order, self._ageing = 0, -1 if newest_first else 1
         self.reach(start, start, 0, 0)
 
     def reach(self, node: Any, parent: Any, cost: float, key: float) -> None:
         if key != key:
             raise InvalidValueError(f"the heuristic gave NaN for {reprlib.repr(node)}")
         self.costs[node] = cost
-        self._order = order = self._order - 1
+        self._order = order = self._order + self._ageing
         heappush(self._heap, (key, order, node, cost, parent))
 
     def take(self) -> tuple[Any, float]:
@@ -44,7 +45,7 @@ class DictState:
         return node in self.parents
 
     def reaches(self) -> int:
-        return -self._order
+        return abs(self._order)
 
     def path_to(self, node: Any) -> list[Any]:
         """The nodes from the start, which is its own parent, to this one, which was taken."""
@@ -60,9 +61,9 @@ class TrackedState(DictState):
     A search that is looked into needs that, and so does DFS, whose ways are not told apart by cost.
     """
 
-    def __init__(self, start: Hashable) -> None:
+    def __init__(self, start: Hashable, newest_first: bool) -> None:
         self.open: dict[Any, Any] = {}  # Each with its parent.
-        super().__init__(start)
+        super().__init__(start, newest_first)
 
     def reach(self, node: Any, parent: Any, cost: float, key: float) -> None:
         DictState.reach(self, node, parent, cost, key)

@@ -19,7 +19,7 @@ class Space(Protocol):
     def goal(self) -> Any:
         """What `estimate` is given beside the node."""
 
-    def edges(self, node: Any, /) -> Iterable[tuple[Any, float]]:
+    def edges(self, node: Any, /) -> Iterable[Any]:
         """Each neighbour, with the cost of the step to it."""
 
     def estimate(self, node: Any, goal: Any, /) -> float:
@@ -49,11 +49,17 @@ class State(Protocol):
 
 
 @inline_kernel
-def advance(space: Space, state: State, algorithm: int, budget: int) -> tuple[int, int]:
+def advance(
+    space: Space, state: State, algorithm: int, budget: int, price: Any = None, weight: Any = None
+) -> tuple[int, int]:
     """Expand up to `budget` nodes. Return the status and how many were expanded, goal included.
 
     Open the start with `state.reach(start, start, 0, 0)` first; call again to carry on.
     BAD_STEP means that an edge of the node taken last has a negative or NaN cost.
+
+    Two options spare Python graphs a wrapper round each edge, and compile to nothing. With a
+    function `price(node, neighbor)`, an edge is a bare neighbour. With `weight`, an edge has a
+    dict in place of its cost, and that is the cost's key.
     """
     by_cost, guided = algorithm >= DIJKSTRA, algorithm == ASTAR
     goal, estimate, cost_to_beat = space.goal, space.estimate, state.cost_to_beat
@@ -63,7 +69,13 @@ def advance(space: Space, state: State, algorithm: int, budget: int) -> tuple[in
             return NO_PATH, expanded
         if space.is_goal(node):
             return FOUND, expanded + 1
-        for neighbor, step in space.edges(node):
+        for edge in space.edges(node):
+            if price is not None:
+                neighbor, step = edge, price(node, edge)
+            else:
+                neighbor, step = edge
+                if weight is not None:
+                    step = step.get(weight, 1.0)
             if not step >= 0.0:
                 return BAD_STEP, expanded
             cost = cost_here + step

@@ -225,7 +225,7 @@ def test_sets_of_neighbours_give_the_same_path_in_every_process():
         (lambda: gp.bfs([0], 1, {}), "hashable"),
         (lambda: gp.bfs(0, 1, {0: [[1]]}), "hashable"),
         (lambda: gp.dijkstra("a", "b", {"a": [("b", 2)]}), "dict of dicts"),
-        (lambda: gp.bfs(0, 1, {0: None}), "neighbours of 0"),
+        (lambda: gp.bfs(0, 1, {0: None}), "edges of 0"),
         (lambda: gp.astar(0, 1, {0: [1]}, "manhattan"), "heuristic"),
         (lambda: gp.astar(0, 1, {0: [1]}, lambda a, b: math.nan), "heuristic"),
         (lambda: gp.astar(0, 1, {0: [1]}, lambda a, b: None), "heuristic"),
