@@ -1,6 +1,7 @@
 """Counts the things that block each cell, so that it opens when the last of them has gone."""
 
 from collections.abc import Hashable, Iterable
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,13 +21,16 @@ class _Hold:
     thing: Any
     patches: Ints
 
-    # arcade's sprites refuse to be copied or pickled: a copy shares them, a pickle forgets them.
     def __deepcopy__(self, memo: dict[int, Any]) -> "_Hold":
-        return replace(self, thing=memo.get(id(self.thing), self.thing))
+        return replace(self, thing=self.thing if self._is_sprite else deepcopy(self.thing, memo))
 
     def __getstate__(self) -> dict[str, Any]:
-        is_sprite = hasattr(self.thing, "sprite_lists")
-        return {"thing": object() if is_sprite else self.thing, "patches": self.patches}
+        return {"thing": object() if self._is_sprite else self.thing, "patches": self.patches}
+
+    @property
+    def _is_sprite(self) -> bool:
+        """arcade's sprites refuse to be copied: a copy shares them, and a pickle forgets them."""
+        return hasattr(self.thing, "sprite_lists")
 
 
 class Blockers:

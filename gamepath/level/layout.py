@@ -1,17 +1,24 @@
 """Where each cell lies, in all five of Tiled's orientations."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gamepath.level.bodies import Bounds, Point
+from gamepath.errors import InvalidValueError, LimitError
+from gamepath.grid.checks import check_choice
+from gamepath.level.bodies import Bounds, Point, as_point, as_size
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 ORIENTATIONS = ("orthogonal", "isometric", "oblique", "staggered", "hexagonal")
+
+MIN_TILE_SIZE = 1e-3
+MAX_COORDINATE = 1e12
 
 # Points far off the map are held to this many cells, so that they still fit an integer.
 _FAR = 2.0**40
@@ -49,6 +56,25 @@ class Layout:
     stagger_index: str = "odd"
     hex_side: float = 0.0
     skew: Point = (0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        check_choice(self.orientation, ORIENTATIONS, "orientation")
+        check_choice(self.stagger_axis, ("x", "y"), "stagger_axis")
+        check_choice(self.stagger_index, ("odd", "even"), "stagger_index")
+        vars(self).update(
+            tile_size=as_size(self.tile_size, "tile_size"),
+            offset=as_point(self.offset, "offset"),
+            skew=as_point(self.skew, "skew"),
+        )
+        for count in (self.width, self.height, self.subdivide):
+            if not isinstance(count, Integral) or not 0 < count < _FAR:
+                raise InvalidValueError("width, height and subdivide must be whole and above 0")
+        longest = self.tile_size[self.stagger_axis == "y"] if self.tiling == "hexagonal" else 0
+        if not isinstance(self.hex_side, Real) or not 0 <= self.hex_side <= longest:
+            raise InvalidValueError(f"hex_side must be from 0 to {longest:g} for these tiles")
+        self._check_extent()
+        if math.isclose(math.prod(self.skew), math.prod(self.tile_size)):
+            raise InvalidValueError("this skew flattens every tile into a line")
 
     @property
     def tiling(self) -> str:
@@ -121,6 +147,13 @@ class Layout:
             axis = int(self.stagger_axis == "y")
             places[..., 1 - axis] += self._shift(places[..., axis])
         return places
+
+    def _check_extent(self) -> None:
+        if min(self.tile_size) < MIN_TILE_SIZE:
+            raise LimitError(f"a tile must be at least {MIN_TILE_SIZE} px, not {self.tile_size}")
+        lengths = (*self.tile_size, *self.offset, *self.skew)
+        if max(map(abs, lengths)) > MAX_COORDINATE or max(self.bounds) > MAX_COORDINATE:
+            raise LimitError(f"a level must lie within {MAX_COORDINATE:g} px of the point (0, 0)")
 
     def _shift(self, lines: Floats) -> Floats:
         return (lines + (self.stagger_index == "even")) % 2 / 2

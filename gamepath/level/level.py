@@ -7,22 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, OffMapError
+from gamepath.errors import InvalidTypeError, InvalidValueError, OffMapError
 from gamepath.grid import Grid
 from gamepath.grid.checks import as_node
 from gamepath.level.blockers import Blockers
 from gamepath.level.bodies import Point, as_point, as_size, hit_box_outline
 from gamepath.level.cover import cells_of, cover_each, joined
-from gamepath.level.layout import Ints, Layout
+from gamepath.level.layout import MAX_COORDINATE, Ints, Layout
 from gamepath.level.objects import MapObject, Shape
 from gamepath.level.walking import routes
 from gamepath.level.walking.gaps import Gap, narrow_gaps
 from gamepath.level.walking.ground import Ground, as_body_size
 from gamepath.level.walking.routes import Route
-
-# Within these, a float still tells a millionth of a cell from the next.
-MIN_TILE_SIZE = 1e-3
-MAX_COORDINATE = 1e12
 
 
 class Level:
@@ -216,15 +212,6 @@ def _shapes_of(thing: Any) -> tuple[Shape, ...]:
     return (Shape(np.array(corners).clip(-MAX_COORDINATE, MAX_COORDINATE)),) if corners else ()
 
 
-def check_extent(layout: Layout) -> None:
-    """Refuse a layout too fine or too far out for floats."""
-    farthest = max(*layout.tile_size, *map(abs, layout.offset))
-    if min(layout.tile_size) < MIN_TILE_SIZE:
-        raise LimitError(f"a tile must be at least {MIN_TILE_SIZE} px, not {layout.tile_size}")
-    if farthest > MAX_COORDINATE or max(map(abs, layout.bounds)) > MAX_COORDINATE:
-        raise LimitError(f"a level must lie within {MAX_COORDINATE:g} px of the point (0, 0)")
-
-
 def _layout_of(grid: Grid, tile_size: float | Point | Layout, offset: Point) -> Layout:
     if isinstance(tile_size, Layout):
         layout = tile_size
@@ -244,5 +231,4 @@ def _layout_of(grid: Grid, tile_size: float | Point | Layout, offset: Point) -> 
             stagger_index=grid.stagger_index,
             hex_side=size[grid.stagger_axis == "y"] / 2 if grid.tiling == "hexagonal" else 0.0,
         )
-    check_extent(layout)
     return layout

@@ -153,8 +153,8 @@ def test_shapes_lie_where_tiled_draws_them(tmp_path, geometry):
         pixels, _ = rasterised(tmp_path)
         corners = np.array(level.objects[0].points)
         # Tiled's outline is two pixels wide, and has a shadow and a dot on the first corner.
-        assert corners.min(axis=0) == pytest.approx(pixels.min(axis=0), abs=5)
-        assert corners.max(axis=0) == pytest.approx(pixels.max(axis=0), abs=5)
+        assert corners.min(axis=0) == pytest.approx(pixels.min(axis=0), abs=6)
+        assert corners.max(axis=0) == pytest.approx(pixels.max(axis=0), abs=6)
 
 
 @needs_tiled

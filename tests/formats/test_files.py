@@ -113,7 +113,8 @@ def test_a_json_template_with_its_own_tile_ids_in_an_xml_map(tmp_path):
     things = objects(
         "A",
         '<object template="things/rock.tj" x="0" y="32"/>',
-        f'<object template="things\\rock.tj" name="pebble" x="96" y="32" width="32">{properties(hp=3)}</object>',
+        '<object template="things\\rock.tj" name="pebble" x="96" y="32" width="32">'
+        f"{properties(hp=3)}</object>",
     )
     level = load(tmp_path, tmx((5, 1), things))
     assert picture(level) == "##.#."

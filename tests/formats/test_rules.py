@@ -27,8 +27,9 @@ BRIDGE = tile(2, walkable=True)
 
 @pytest.mark.parametrize(
     "name",
-    ["Walls", "wall", "Stone Walls 2", "COLLISIONS", "collision_layer", "CollisionLayer", "StoneWalls",
-     "Walls level 3", "Moving Platforms", "obstacles-01", "Blocked", "solid", "Player Walls"],
+    ["Walls", "wall", "Stone Walls 2", "COLLISIONS", "collision_layer", "CollisionLayer",
+     "StoneWalls", "Walls level 3", "Moving Platforms", "obstacles-01", "Blocked", "solid",
+     "Player Walls"],
 )  # fmt: skip
 def test_wall_names(tmp_path, name):
     assert picture(load(tmp_path, tmx((2, 1), layer(name, "#.")))) == "#."

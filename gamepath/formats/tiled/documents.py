@@ -100,12 +100,15 @@ def _image(element: Element) -> dict[str, Any]:
 
 
 def _data(element: Element) -> dict[str, Any]:
-    def payload(holder: Element) -> str | list[str]:
+    def payload(holder: Element) -> str:
         if element.get("encoding"):
             return holder.text or ""
-        return [tile.get("gid", "0") for tile in holder.findall("tile")]
+        return ",".join([tile.get("gid", "0") for tile in holder.findall("tile")])
 
-    fields = {key: element.get(key) for key in ("encoding", "compression")}
+    fields = {
+        "encoding": element.get("encoding") or "csv",
+        "compression": element.get("compression"),
+    }
     if chunks := element.findall("chunk"):
         return {**fields, "chunks": [{**chunk.attrib, "data": payload(chunk)} for chunk in chunks]}
     return {**fields, "data": payload(element)}

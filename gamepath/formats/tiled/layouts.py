@@ -1,16 +1,14 @@
 """The layout of a Tiled map's tiles, and that of the cells which they are split into."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
-from gamepath.errors import InvalidValueError, MapError
-from gamepath.formats.files import check_size
+from gamepath.errors import InvalidValueError, LimitError, MapError
+from gamepath.formats.files import MapLimitError, check_size
 from gamepath.formats.tiled.model import TiledMap
 from gamepath.level import Layout
 from gamepath.level.bodies import Point
-from gamepath.level.level import check_extent
 
 
 def subdivided(tiles: Layout, parts: int) -> Layout:
@@ -36,29 +34,27 @@ def subdivided(tiles: Layout, parts: int) -> Layout:
 
 
 def tile_layout(tiled_map: TiledMap, scaling: float, offset: Point, like_arcade: bool) -> Layout:
-    size = list(tiled_map.tile_size)
-    layout = Layout("orthogonal", *tiled_map.size, (size[0] * scaling, size[1] * scaling), offset)
-    if not like_arcade:
-        skew_x, skew_y = tiled_map.skew
-        if math.isclose(skew_x * skew_y, size[0] * size[1]):
-            raise MapError("its skew flattens every tile into a line; lessen the skew in Tiled")
-        layout = replace(
-            layout, orientation=tiled_map.orientation, skew=(skew_x * scaling, skew_y * scaling)
-        )
-    if layout.tiling != "square":
-        axis, side = int(tiled_map.stagger_axis == "y"), tiled_map.hex_side
+    """The layout of a map's whole tiles. arcade takes every map for an orthogonal one."""
+    size, side = list(tiled_map.tile_size), tiled_map.hex_side
+    axis = int(tiled_map.stagger_axis == "y")
+    if like_arcade:
+        return Layout("orthogonal", *tiled_map.size, (size[0] * scaling, size[1] * scaling), offset)
+    if tiled_map.orientation in ("staggered", "hexagonal"):
         # Tiled keeps the corners of these tiles on whole pixels.
         size[axis] -= (size[axis] - side) % 2
         size[1 - axis] -= size[1 - axis] % 2
-        if min(size) < 1 or side > size[axis]:
-            raise MapError("its tiles are too small for their shape; mend their size in Tiled")
-        is_odd = (tiled_map.stagger_index == "odd") ^ (tiled_map.origin[axis] % 2 == 1)
-        layout = replace(
-            layout,
-            tile_size=(size[0] * scaling, size[1] * scaling),
+    is_odd = (tiled_map.stagger_index == "odd") ^ (tiled_map.origin[axis] % 2 == 1)
+    try:
+        return Layout(
+            tiled_map.orientation,
+            *tiled_map.size,
+            (size[0] * scaling, size[1] * scaling),
+            offset,
             stagger_axis=tiled_map.stagger_axis,
             stagger_index="odd" if is_odd else "even",
             hex_side=side * scaling,
+            skew=(tiled_map.skew[0] * scaling, tiled_map.skew[1] * scaling),
         )
-    check_extent(layout)
-    return layout
+    except InvalidValueError as error:
+        fault = MapLimitError if isinstance(error, LimitError) else MapError
+        raise fault(f"{error}; mend the size of its tiles in Tiled, or the scaling") from None

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamepath._jit import Array
 from gamepath.formats.tiled.layouts import tile_layout
 from gamepath.formats.tiled.library import ALIGNMENTS
 from gamepath.formats.tiled.model import (
@@ -34,9 +33,9 @@ class Pose(NamedTuple):
     angle: float
     centre: Floats
 
-    def place(self, points: Floats) -> Array:
+    def place(self, points: Floats) -> Floats:
         """Pixels from the picture's centre, y down, as points."""
-        return (points * self.scale) @ rotation(self.angle) * (1, -1) + self.centre
+        return np.asarray((points * self.scale) @ rotation(self.angle) * (1, -1) + self.centre)
 
 
 class Ground(NamedTuple):
@@ -86,13 +85,13 @@ class Projection:
         if orientation == "isometric":
             self._image_zero[0] -= tiled_map.size[1] * half_tile[0]
 
-    def shift(self, layer: Layer) -> Array:
+    def shift(self, layer: Layer) -> Floats:
         """How far a layer is moved."""
-        return self._up * ((0, 0) if self.like_arcade else layer.offset)
+        return np.asarray(self._up * ((0, 0) if self.like_arcade else layer.offset))
 
-    def image_corner(self, layer: Layer) -> Array:
+    def image_corner(self, layer: Layer) -> Floats:
         """The top left corner of an image layer's picture."""
-        return self._image_zero + self._up * layer.offset
+        return np.asarray(self._image_zero + self._up * layer.offset)
 
     def tile_pose(self, tile: Tile, flips: int) -> Pose:
         """A tile in a tile layer, from the centre of its place."""
@@ -116,10 +115,10 @@ class Projection:
         rows = math.ceil(height / self._tile_size[1] - 0.5)
         return Ground(max(1, columns), max(1, rows), 0, 0)
 
-    def ground_outline(self, ground: Ground) -> Array:
+    def ground_outline(self, ground: Ground) -> Floats:
         """The corners of a tile's ground, from the centre of its place."""
         from_corner = self.tiles.outline - self._to_bottom_left
-        return from_corner * ground[:2] + self._to_bottom_left + ground[2:]
+        return np.asarray(from_corner * ground[:2] + self._to_bottom_left + ground[2:])
 
     def object_pose(self, thing: TiledObject, tile: Tile, layer: Layer) -> Pose:
         """The picture of a tile object."""
@@ -158,18 +157,20 @@ class Projection:
     def _drawn_size(self, tile: Tile) -> Point:
         return self._tile_size if tile.tileset.fits_grid and not self.like_arcade else tile.size
 
-    def _anchor(self, thing: TiledObject, layer: Layer) -> Array:
-        return thing.position @ self._to_points + self._zero + self.shift(layer)
+    def _anchor(self, thing: TiledObject, layer: Layer) -> Floats:
+        return np.asarray(thing.position @ self._to_points + self._zero + self.shift(layer))
 
     def _from_bottom_left(
         self, thing: TiledObject, tile: Tile, layer: Layer, points: Floats
-    ) -> Array:
+    ) -> Floats:
         """Points measured from a tile object's bottom left corner, as points of the level."""
         alignment = "unspecified" if self.like_arcade else tile.tileset.alignment
         default = "bottom" if self.tiles.orientation == "isometric" else "bottomleft"
         across, down = ALIGNMENTS.get(alignment, ALIGNMENTS[default])
         corner = self._up * thing.size * (-across, 1 - down)
-        return (points + corner) @ rotation(-thing.rotation) + self._anchor(thing, layer)
+        return np.asarray(
+            (points + corner) @ rotation(-thing.rotation) + self._anchor(thing, layer)
+        )
 
     def _pose(self, tile: Tile, flips: int, size: Point) -> Pose:
         """A tile that fills a box of this size, from the box's bottom left corner."""

@@ -58,6 +58,7 @@ def read_tiled_map(path: Path) -> TiledMap:
 def _read_header(node: Node, path: Path) -> TiledMap:
     orientation = node.choice("orientation", ORIENTATIONS)
     infinite = node.flag("infinite")
+    staggering = node if orientation in ("staggered", "hexagonal") else Node({})
     least = 0 if infinite else 1
     return TiledMap(
         path=path,
@@ -69,8 +70,8 @@ def _read_header(node: Node, path: Path) -> TiledMap:
             node.integer("tilewidth", None, least=1),
             node.integer("tileheight", None, least=1),
         ),
-        stagger_axis=node.choice("staggeraxis", ("x", "y"), "y"),
-        stagger_index=node.choice("staggerindex", ("odd", "even"), "odd"),
+        stagger_axis=staggering.choice("staggeraxis", ("x", "y"), "y"),
+        stagger_index=staggering.choice("staggerindex", ("odd", "even"), "odd"),
         hex_side=node.integer("hexsidelength", least=0) if orientation == "hexagonal" else 0,
         skew=(node.number("skewx"), node.number("skewy")) if orientation == "oblique" else (0, 0),
         render_order=node.choice("renderorder", _RENDER_ORDERS, "right-down"),

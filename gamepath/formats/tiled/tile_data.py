@@ -1,5 +1,6 @@
 """The tile ids of a layer or chunk, from any of Tiled's encodings straight to numpy."""
 
+import array
 import base64
 import sys
 import zlib
@@ -34,8 +35,8 @@ def decode(layer: Node, data: Any, width: int, height: int) -> Gids:
 
 def _from_list(data: list[Any]) -> Gids:
     try:
-        return np.fromiter(data, np.uint32, len(data))
-    except (TypeError, ValueError, OverflowError) as error:
+        return np.frombuffer(array.array("I", data), np.uint32)
+    except (TypeError, OverflowError) as error:
         raise MapError(f"its data are not all tile ids ({error}); {SAVE_AGAIN}") from None
 
 
