@@ -126,7 +126,7 @@ def _commonest_corner(sprites: list[arcade.BasicSprite], size: Point) -> Point:
 
 def _commonest(edges: Iterable[float], period: float) -> float:
     places = np.fromiter(edges, float) % period
-    counts = Counter([0.0, *(places.round(6) % period).tolist()])
+    counts = Counter([*(places.round(6) % period).tolist(), 0.0])
     return counts.most_common(1)[0][0]
 
 

@@ -1,0 +1,123 @@
+"""Drawing a world, through a camera that follows the player."""
+
+import enum
+import math
+
+import arcade
+
+from demo_game import TILE, art, hud
+from demo_game.loading import GameMap
+from demo_game.world import BLAST_RADIUS, World
+from gamepath.arcade import draw_debug
+
+_TILES_HIGH = 15
+_BLAST_SECONDS = 0.3
+_SHAKE_SECONDS = 0.3
+_WIDEST_VIEW = 128 * TILE
+
+
+class Overlay(enum.IntEnum):
+    NONE = 0
+    PATHS = 1
+    PATHS_AND_CELLS = 2
+
+
+class Stage:
+    def __init__(self, game_map: GameMap, world: World) -> None:
+        self.window = arcade.get_window()
+        self.map = game_map
+        self.world = world
+        self.overlay = Overlay.NONE
+        self.shows_whole_map = False
+        self._camera = arcade.Camera2D()
+        self._zoom, self._focus = self._aim()
+
+    def follow(self, dt: float) -> None:
+        """Ease the camera towards where it should be."""
+        zoom, focus = self._aim()
+        ease = 1 - math.exp(-7 * dt)
+        self._zoom += (zoom - self._zoom) * ease
+        self._focus = self._focus.lerp(focus, ease)
+
+    def _aim(self) -> tuple[float, arcade.Vec2]:
+        """The zoom and the focus that show the player, and as little off the map as may be."""
+        left, bottom, right, top = self.world.level.layout.bounds
+        width, height = max(self.window.width, 1), max(self.window.height, 1)
+        if self.shows_whole_map:
+            zoom = max(min(width / (right - left), height / (top - bottom)), width / _WIDEST_VIEW)
+        else:
+            # The art's pixels are two units wide, so zooming by halves keeps them even.
+            zoom = max(1, round(2 * height / (_TILES_HIGH * TILE))) / 2
+            bottom, top = bottom - TILE, top + TILE  # Room for the keys and the hearts.
+        x, y = self.world.player.position
+        return zoom, arcade.Vec2(
+            _keep_inside(x, left, right, width / zoom), _keep_inside(y, bottom, top, height / zoom)
+        )
+
+    def draw(self) -> None:
+        world, camera = self.world, self._camera
+        shake = max(0, 1 - (world.time - world.hurt_at) / _SHAKE_SECONDS)
+        focus = self._focus + arcade.Vec2.from_heading(world.time * 90, 5 * shake)
+        camera.match_window()
+        camera.zoom = self._zoom
+        camera.position = ground = round(focus * self._zoom) / self._zoom
+        self.window.clear(color=self.map.scenery.background)
+        with camera.activate():
+            self.map.scenery.draw(camera)
+            world.props.draw(pixelated=True)
+            self._draw_blast()
+        # A body is at its sprite's centre, but on an isometric map it should be at the feet.
+        is_isometric = world.level.layout.orientation in ("isometric", "staggered")
+        camera.position = ground - arcade.Vec2(0, 10 * is_isometric)
+        with camera.activate():
+            self._draw_actors()
+        camera.position = ground
+        with camera.activate():
+            world.sparks.draw()
+            if self.overlay:
+                draw_debug(world.crowd, cells=self.overlay is Overlay.PATHS_AND_CELLS)
+        if shake:
+            arcade.draw_rect_filled(self.window.rect, art.RED.replace(a=int(60 * shake)))
+
+    def _draw_actors(self) -> None:
+        world = self.world
+        world.swarm.draw(pixelated=True)
+        world.enemies.draw(pixelated=True)
+        for enemy in world.enemies:
+            if enemy.is_alert:
+                hud.icon("alert", enemy.center_x, enemy.center_y + 24)
+        blinks = world.is_safe and world.time * 8 % 1 < 0.5 and not world.outcome
+        world.player.alpha = 90 if blinks else 255
+        world.player.angle = 90 if world.outcome == "lost" else 0
+        arcade.draw_sprite(world.player, pixelated=True)
+
+    def _draw_blast(self) -> None:
+        age = (self.world.time - self.world.blasted_at) / _BLAST_SECONDS
+        if age < 1:
+            x, y = self.world.player.position
+            radius, strength = BLAST_RADIUS * (0.2 + 0.8 * math.sqrt(age)), 1 - age
+            arcade.draw_circle_filled(x, y, radius, art.GOLD.replace(a=int(90 * strength)))
+            arcade.draw_circle_outline(x, y, radius, art.PAPER, 1 + 5 * strength)
+
+    def draw_prompts(self) -> None:
+        """The way to the nearest goal, and the key for a door in reach."""
+        world = self.world
+        player = self._on_screen(world.player)
+        goal = min(world.goals, key=lambda goal: math.dist(goal.position, world.player.position))
+        if not self.window.rect.point_in_rect(self._on_screen(goal)):
+            colour = art.CYAN if world.gems_left else art.GOLD
+            hud.draw_pointer(player, self._on_screen(goal), colour)
+        if door := world.door_in_reach():
+            x, y = self._on_screen(door)
+            y += math.copysign(door.height * self._zoom / 2 + 16, y - player.y + 8)
+            hud.panel(arcade.XYWH(x, y, 84, 24), art.GOLD)
+            hud.write("E  shut" if door.is_open else "E  open", x, y, anchor=0.5)
+
+    def _on_screen(self, sprite: arcade.Sprite) -> arcade.Vec2:
+        return self._camera.project(sprite.position)
+
+
+def _keep_inside(focus: float, low: float, high: float, span: float) -> float:
+    if span >= high - low:
+        return (low + high) / 2
+    return min(max(focus, low + span / 2), high - span / 2)

@@ -1,0 +1,121 @@
+import os
+import shutil
+import subprocess
+
+import arcade
+import numpy as np
+import pytest
+from PIL import Image
+
+from demo_game import LEVELS, MAPS
+from demo_game.scripts import Loser, Winner
+
+EXAMPLES = [
+    ("sewers.tmx", {"walls": ["Top"]}),
+    ("isometric_grass_and_water.tmx", {"walls": []}),
+    ("isometric_staggered_grass_and_water.tmx", {"walls": []}),
+    ("hexagonal-mini.tmx", {"walls": []}),
+]
+
+
+def play(view, seconds):
+    for _ in range(round(seconds * 20)):
+        if not view.stage.world.outcome:
+            view.on_update(1 / 20)
+    return view.stage.world
+
+
+@pytest.fixture
+def copied_map(tmp_path):
+    shutil.copytree(MAPS, tmp_path / "my maps é")
+    return tmp_path / "my maps é" / LEVELS["dungeon"].name
+
+
+@pytest.mark.parametrize(("name", "options"), EXAMPLES)
+def test_every_orientation_can_be_won_and_lost(start, shared, name, options):
+    path = shared / "tiled" / "examples" / name
+    assert play(start(path, Winner, enemies=0, **options), 200).outcome == "won"
+    assert play(start(path, Loser, **options), 100).outcome == "lost"
+
+
+@pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="Tiled is not installed")
+@pytest.mark.parametrize(("name", "options"), EXAMPLES)
+def test_maps_are_drawn_as_tiled_draws_them(start, window, shared, tmp_path, name, options):
+    path = shared / "tiled" / "examples" / name
+    game_map = start(path, enemies=0, **options).stage.map
+    level = game_map.new_level()
+    subprocess.run(
+        ["tmxrasterizer", "--no-smoothing", path, tmp_path / "tiled.png"],
+        env=os.environ | {"QT_QPA_PLATFORM": "offscreen"},
+        check=True,
+    )
+    scaling = level.layout.tile_size[0] / level.tiled_map.tile_size[0]
+    camera = arcade.Camera2D(zoom=1 / scaling)
+    camera.top_left = 0, level.layout.bounds[3]
+    with camera.activate():
+        game_map.scenery.draw(camera)
+    theirs = np.array(Image.open(tmp_path / "tiled.png").convert("RGBA").crop((0, 0, *window.size)))
+    ours = np.array(arcade.get_image())
+    opaque = theirs[..., 3] == 255
+    assert opaque.mean() > 0.1
+    assert (abs(ours.astype(int) - theirs)[opaque][:, :3].max(axis=1) < 8).mean() > 0.97
+
+
+def test_things_are_put_only_where_the_player_can_go(start, tmp_path):
+    path = tmp_path / "two rooms.txt"
+    path.write_text("....#..........\n" * 8)
+    world = start(path, enemies=12).stage.world
+    things = [world.player, world.exit, *world.gems, *world.enemies]
+    assert len(world.enemies) == 12
+    assert min(world.level.to_cell(thing)[0] for thing in things) > 4
+
+
+def test_a_map_of_one_cell_plays(start, tmp_path):
+    (tmp_path / "cell.txt").write_text("#.#")
+    assert play(start(tmp_path / "cell.txt"), 1).outcome == "won"
+
+
+def test_missing_images_become_plain_tiles(start, copied_map):
+    copied_map.with_name("tiles.png").unlink()
+    view = start(copied_map)
+    camera = arcade.Camera2D()
+    with camera.activate():
+        view.stage.map.scenery.draw(camera)
+    wall, floor = (view.stage.world.level.to_point(cell) for cell in [(0, 24), (3, 24)])
+    assert sum(arcade.get_pixel(*map(int, floor))) > sum(arcade.get_pixel(*map(int, wall))) + 60
+
+
+def test_a_save_reloads_and_a_broken_one_keeps_the_old_level(start, copied_map):
+    view = start(copied_map)
+    text = copied_map.read_text()
+    first = view.stage.world
+    first.put_player(place := first.level.to_point((7, 6)))
+    copied_map.write_text(text[: len(text) // 2])
+    assert play(view, 0.5) is first
+    assert "dungeon.tmx" in view.problem
+    view.on_draw()
+    view.on_key_press(arcade.key.R, 0)
+    view.stage.world.put_player(place)
+    copied_map.write_text(
+        text.replace('name="cost" type="float" value="3"', 'name="cost" value="9"')
+    )
+    world = play(view, 0.5)
+    assert (view.problem, world.level.grid.cost.max(), world.player.position) == ("", 9, place)
+
+
+def test_a_map_that_vanishes_for_a_moment_comes_back(start, copied_map):
+    view = start(copied_map)
+    away = copied_map.rename(copied_map.with_suffix(".tmp"))
+    play(view, 0.5)
+    assert view.problem
+    away.rename(copied_map)
+    play(view, 0.5)
+    assert not view.problem
+
+
+def test_saving_a_tileset_reloads_too(start, copied_map):
+    view = start(copied_map)
+    first = view.stage.world
+    with copied_map.with_name("tiles.tsx").open("a") as tileset:
+        tileset.write("\n")
+    assert play(view, 0.5) is not first
