@@ -154,6 +154,8 @@ class Grid:
             status, _, cells, cost = engine.searcher.run(
                 source, target, code, COMPILED_HEURISTICS.get(heuristic, TIGHTEST), UNLIMITED
             )
+            if engine.wants_work and code == AUTO and _:
+                engine.earn(_ + len(cells))
         return Path(cells, cost, complete) if status == FOUND else None
 
     def start_query(self, start: CellLike, goal: CellLike) -> Query:
@@ -201,26 +203,12 @@ class Grid:
         ]
 
     def block(self, cell: CellLike) -> None:
-        self.edit([self._cell(self._node(cell, "cell"))], walkable=False)
+        with self._lock:
+            self._engine.edit_one(self._node(cell, "cell"), 0, -1.0)
 
     def unblock(self, cell: CellLike) -> None:
-        self.edit([self._cell(self._node(cell, "cell"))], walkable=True)
-
-    def set_cost(self, cell: CellLike, cost: float) -> None:
-        self.edit([self._cell(self._node(cell, "cell"))], cost=cost)
-
-    def edit(
-        self, cells: Any, walkable: ArrayLike | None = None, cost: ArrayLike | None = None
-    ) -> None:
-        nodes, terrain = as_nodes(cells, self._width, self._height, "cells"), self._terrain
         with self._lock:
-            free = (
-                terrain.walkable[nodes]
-                if walkable is None
-                else checks.spread(checks.as_flags(walkable), nodes.shape, "walkable")
-            )
-            costs = terrain.cost[nodes] if cost is None else checks.as_costs(cost, nodes.shape)
-            self._version += self._engine.edit(nodes, free, costs)
+            self._engine.edit_one(self._node(cell, "cell"), 1, -1.0)
 
     def edits_since(self, version: int) -> Array | None:
         with self._lock:

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamepath._jit import Array, Box, allocating_kernel, kernel, record
+from gamepath.grid.jumps import JumpSpace
+from gamepath.grid.turns import MAX_COST_RATIO
 from gamepath.grid.path import trace
-from gamepath.grid.spaces import MAX_EDGES, TIGHTEST, CellSpace, new_space
+from gamepath.grid.spaces import MAX_EDGES, TIGHTEST, WITH_LANDMARKS, CellSpace, new_space
 from gamepath.grid.tables import Tables, boxed
 from gamepath.search.array_state import ArrayState, new_state, with_more_room
 from gamepath.search.loop import ASTAR, FOUND, NO_PATH, RUNNING, advance
@@ -15,16 +17,17 @@ AUTO = ASTAR + 1
 UNLIMITED = 1 << 60
 RESUME = -1
 _NEEDS_ROOM = -1
-_PLAN = np.dtype([("algorithm", "i8")])
+_PLAN = np.dtype([("algorithm", "i8"), ("jumps", "?")])
 
 Outcome = tuple[int, int, Array, float]
 """The status, the number of expansions, and for FOUND the path's cells and cost."""
 
 
 class _Parts(NamedTuple):
-    tables: Tables
     space: CellSpace
     state: ArrayState
+    labels: Array
+    jumps: Array
     plan: Any
 
 
@@ -32,12 +35,19 @@ class Searcher:
     """The memory for a search, which the next search reuses."""
 
     def __init__(self, tables: Tables) -> None:
-        self.use(tables, new_state(len(tables.terrain.moves)))
+        space, state = (
+            new_space(tables.terrain, tables.landmarks),
+            new_state(len(tables.terrain.moves)),
+        )
+        self._pack(_Parts(space, state, tables.regions.labels, tables.jumps.table, record(_PLAN)))
 
-    def use(self, tables: Tables, state: ArrayState) -> None:
-        """Start afresh with these tables."""
-        self.tables = tables
-        self._pack(_Parts(tables, new_space(tables.terrain), state, record(_PLAN)))
+    def use(self, tables: Tables) -> None:
+        """Take up the tables that were added since."""
+        space, jumps = self.parts.space, tables.jumps.table
+        if space.landmarks is not tables.landmarks or self.parts.jumps is not jumps:
+            self._pack(
+                self.parts._replace(space=space._replace(landmarks=tables.landmarks), jumps=jumps)
+            )
 
     def _pack(self, parts: _Parts) -> None:
         self.parts, self.box = parts, boxed(parts)
@@ -69,7 +79,7 @@ def _run(box: Box, start: int, goal: int, algorithm: int, heuristic: int, budget
     status, expanded = _search(parts, start, goal, algorithm, heuristic, budget)
     if status != FOUND:
         return status, expanded, np.empty((0, 2), np.int32), 0.0
-    cells, cost = trace(parts.tables.terrain, parts.state.nodes, parts.space.goal.node)
+    cells, cost = trace(parts.space.terrain, parts.state.nodes, parts.space.goal.node)
     return status, expanded, cells, cost
 
 
@@ -83,7 +93,12 @@ def _begin_from_any(box: Box, starts: Array, goal: int, algorithm: int, heuristi
 
 @kernel
 def _begin(parts: _Parts, goal: int, algorithm: int, heuristic: int) -> None:
-    parts.plan.algorithm = algorithm
+    facts, is_auto = parts.space.terrain.facts, algorithm == AUTO
+    may_prune = facts.highest_cost <= MAX_COST_RATIO * facts.lowest_cost
+    parts.plan.algorithm = min(algorithm, ASTAR)
+    parts.plan.jumps = is_auto and may_prune and len(parts.jumps) > 0
+    if is_auto and len(parts.space.landmarks.table):
+        heuristic = WITH_LANDMARKS
     parts.space.aim_at(goal, heuristic)
     parts.state.forget()
 
@@ -92,7 +107,7 @@ def _begin(parts: _Parts, goal: int, algorithm: int, heuristic: int) -> None:
 def _search(
     parts: _Parts, start: int, goal: int, algorithm: int, heuristic: int, budget: int
 ) -> tuple[int, int]:
-    state, labels = parts.state, parts.tables.regions.labels
+    space, state, labels = parts.space, parts.state, parts.labels
     if start != RESUME:
         if labels[start] == 0 or labels[start] != labels[goal]:
             return NO_PATH, 0
@@ -103,6 +118,10 @@ def _search(
         if state.room() < len(state.keys) // 4:
             return _NEEDS_ROOM, expanded
         allowed = min(budget - expanded, state.room() // MAX_EDGES)
-        status, more = advance(parts.space, state, min(parts.plan.algorithm, ASTAR), allowed)
+        if parts.plan.jumps:
+            jumping = JumpSpace(space, parts.jumps, state.nodes, space.goal)
+            status, more = advance(jumping, state, ASTAR, allowed)
+        else:
+            status, more = advance(space, state, parts.plan.algorithm, allowed)
         expanded += more
     return status, expanded

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamepath._jit import Array, compiled_methods, inline_kernel, record
+from gamepath.grid.landmarks import Landmarks, lower_bound
 from gamepath.grid.terrain import Terrain, cell_of, first_move, mean_cost, moves_at
 from gamepath.grid.tiling import STRAIGHT_TICKS, octile_ticks, open_ground_ticks
 from gamepath.search import heuristics
 
-TIGHTEST, MANHATTAN, EUCLIDEAN, DIAGONAL, OCTILE = range(5)
+WITH_LANDMARKS, TIGHTEST, MANHATTAN, EUCLIDEAN, DIAGONAL, OCTILE = range(6)
 COMPILED_HEURISTICS = {
     None: TIGHTEST,
     heuristics.manhattan_distance: MANHATTAN,
@@ -29,6 +30,7 @@ class CellSpace(NamedTuple):
     """Each cell is a node, and each legal move an edge."""
 
     terrain: Terrain
+    landmarks: Landmarks
     goal: Any
     neighbors: Array
     steps: Array
@@ -48,9 +50,12 @@ class CellSpace(NamedTuple):
     def estimate(self, node: int, goal: Any) -> float:
         terrain = self.terrain
         x, y = cell_of(terrain, node)
-        if goal.heuristic == TIGHTEST:
-            lowest: float = terrain.facts.lowest_cost
-            return lowest * open_ground_ticks(terrain.tiling, x, y, goal.x, goal.y)
+        if goal.heuristic <= TIGHTEST:
+            bound = open_ground_ticks(terrain.tiling, x, y, goal.x, goal.y)
+            bound *= terrain.facts.lowest_cost
+            if goal.heuristic == WITH_LANDMARKS:
+                bound = max(bound, lower_bound(self.landmarks, node, goal.node))
+            return bound
         dx, dy = abs(goal.x - x), abs(goal.y - y)
         if goal.heuristic == OCTILE:
             return octile_ticks(dx, dy)
@@ -59,9 +64,11 @@ class CellSpace(NamedTuple):
         return STRAIGHT_TICKS * float(dx + dy if goal.heuristic == MANHATTAN else max(dx, dy))
 
 
-def new_space(terrain: Terrain) -> CellSpace:
+def new_space(terrain: Terrain, landmarks: Landmarks) -> CellSpace:
     """A space for one search at a time."""
-    return CellSpace(terrain, record(_GOAL), np.empty(MAX_EDGES, np.int64), np.empty(MAX_EDGES))
+    return CellSpace(
+        terrain, landmarks, record(_GOAL), np.empty(MAX_EDGES, np.int64), np.empty(MAX_EDGES)
+    )
 
 
 @inline_kernel

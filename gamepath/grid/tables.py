@@ -3,6 +3,8 @@
 from typing import Any, NamedTuple
 
 from gamepath._jit import Box, allocating_kernel
+from gamepath.grid.jumps import Jumps
+from gamepath.grid.landmarks import Landmarks
 from gamepath.grid.regions import Regions
 from gamepath.grid.terrain import Terrain
 
@@ -12,6 +14,8 @@ class Tables(NamedTuple):
 
     terrain: Terrain
     regions: Regions
+    jumps: Jumps
+    landmarks: Landmarks
 
 
 @allocating_kernel

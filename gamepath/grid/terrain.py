@@ -97,22 +97,26 @@ def is_free(terrain: Terrain, x: int, y: int) -> bool:
     return 0 <= x < width and 0 <= y < height and terrain.walkable[y * width + x]  # type: ignore[no-any-return]
 
 
+@inline_kernel
+def free_ring(terrain: Terrain, x: int, y: int) -> int:
+    """The set of the eight cells round this one that are walkable."""
+    tiling, facts = terrain.tiling, terrain.facts
+    first, free = 8 * is_shifted(tiling, x, y), 0
+    if 2 <= x < facts.width - 2 and 2 <= y < facts.height - 2:
+        for k in range(8):
+            free |= terrain.walkable[np.uint32(y * facts.width + x + facts.offset[first + k])] << k
+    else:
+        for k in range(8):
+            free |= is_free(terrain, x + tiling.dx[first + k], y + tiling.dy[first + k]) << k
+    return free
+
+
 @kernel
 def update_moves(terrain: Terrain, left: int, top: int, right: int, bottom: int) -> None:
     """Work out the legal moves in a box of cells, whose right and bottom are not included."""
     tiling, width, height = terrain.tiling, terrain.facts.width, terrain.facts.height
     for y in range(max(top, 0), min(bottom, height)):
         for x in range(max(left, 0), min(right, width)):
-            node = y * width + x
-            first, free = 8 * is_shifted(tiling, x, y), 0
-            if not terrain.walkable[node]:
-                pass
-            elif 2 <= x < width - 2 and 2 <= y < height - 2:
-                for k in range(8):
-                    free |= terrain.walkable[np.uint32(node + terrain.facts.offset[first + k])] << k
-            else:
-                for k in range(8):
-                    free |= (
-                        is_free(terrain, x + tiling.dx[first + k], y + tiling.dy[first + k]) << k
-                    )
-            terrain.moves[node] = tiling.legal[free] << first
+            node = np.uint32(y * width + x)
+            free = free_ring(terrain, x, y) if terrain.walkable[node] else 0
+            terrain.moves[node] = tiling.legal[np.uint8(free)] << 8 * is_shifted(tiling, x, y)

@@ -20,7 +20,7 @@ _CELLS_CLEARED_PER_WORK = 8
 _FRONT = np.dtype(
     [
         *[(name, "i8") for name in ("bucket", "heaped", "first", "last")],
-        *[(name, "f8") for name in ("settled", "width", "limit")],
+        *[(name, "f8") for name in ("settled", "farthest", "width", "limit")],
         ("length", "f8", 16),
         ("filled", "i8", _BUCKETS),
     ]
@@ -59,6 +59,11 @@ class Wave:
     def settled(self) -> float:
         """Distances below this are final."""
         return max(float(self._front["settled"]), 0.0)
+
+    @property
+    def farthest(self) -> float:
+        """Once the wave is over, no distance is larger."""
+        return float(self._front["farthest"])
 
     def restart(self, seeds: Array, limit: float = inf) -> None:
         """Begin again. The last run is cleared away as `advance` is called."""
@@ -162,6 +167,7 @@ def _turn_ring(wave: _Parts) -> bool:
         if front.filled[(front.bucket + ahead) & (_BUCKETS - 1)]:
             front.settled += front.width
             return True
+    front.farthest = front.settled + front.width
     front.settled = wave.keys[0] if front.heaped else inf
     return front.heaped > 0  # type: ignore[no-any-return]
 

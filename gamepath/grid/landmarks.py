@@ -1,0 +1,128 @@
+"""Landmarks: two cells are at least as far apart as their distances to any third cell differ.
+
+Each cell keeps its distance to 16 landmarks, one to a lane, as integers in one cache line. An edit
+that shortens a way adds to the lane's slack, which estimates subtract, so they stay admissible.
+"""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from gamepath._jit import Array, inline_kernel, kernel, record
+from gamepath.grid.terrain import Terrain, first_move, mean_cost, move_between, moves_at
+
+LANES = 16
+FAR = 1 << 30
+"""No entry is larger, so this much slack turns a lane off."""
+# What floating point may lose of a distance that is a whole number of units.
+_ROUNDING = 1e-4
+_GAUGE = np.dtype([("per_tick", "f8"), ("ticks", "f8"), ("inexact", "i4", LANES)])
+
+
+class Landmarks(NamedTuple):
+    """The table, which is empty on a grid that has none. The gauge says what its unit is."""
+
+    table: Array
+    slack: Array
+    gauge: Any
+
+
+def new_landmarks(size: int) -> Landmarks:
+    """A table with every lane off."""
+    memory = np.zeros((size + 1) * LANES, np.int32)
+    aligned = memory[-memory.ctypes.data % 64 // 4 :][: size * LANES]
+    return Landmarks(aligned.reshape(size, LANES), np.full(LANES, FAR, np.int32), record(_GAUGE))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _widest_gap(_: Any, a: Any, b: Any, slack: Any) -> Any:
+    """max(abs(a - b) - slack) in vector instructions, which numba does not find for 16 lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = ir.VectorType(ir.IntType(32), LANES)
+        first, second, margins = (
+            builder.load(
+                builder.bitcast(
+                    context.make_array(kind)(context, builder, row).data, lanes.as_pointer()
+                ),
+                align=4,
+            )
+            for kind, row in zip(signature.args, arguments, strict=True)
+        )
+        is_greater = builder.icmp_signed(">", first, second)
+        gaps = builder.select(is_greater, builder.sub(first, second), builder.sub(second, first))
+        widest = cgutils.get_or_insert_function(
+            builder.module,
+            ir.FunctionType(lanes.element, [lanes]),
+            f"llvm.vector.reduce.smax.v{LANES}i32",
+        )
+        return builder.call(widest, [builder.sub(gaps, margins)])
+
+    return numba.int32(a, b, slack), generate
+
+
+@inline_kernel
+def lower_bound(landmarks: Landmarks, node: int, goal: int) -> float:
+    """No path between the two costs fewer ticks."""
+    table = landmarks.table
+    gap = _widest_gap(table[np.uint32(node)], table[np.uint32(goal)], landmarks.slack)
+    return gap * landmarks.gauge.ticks  # type: ignore[no-any-return]
+
+
+@inline_kernel
+def _units(landmarks: Landmarks, ticks: float) -> int:
+    return int(min(ticks * landmarks.gauge.per_tick + _ROUNDING, FAR))
+
+
+@inline_kernel
+def store(landmarks: Landmarks, node: int, lane: int, ticks: float) -> None:
+    """Set a cell's distance to a landmark."""
+    landmarks.table[np.uint32(node), lane] = units = _units(landmarks, ticks)
+    if units < FAR and ticks * landmarks.gauge.per_tick - units > _ROUNDING:
+        landmarks.gauge.inexact[lane] = 1
+
+
+@inline_kernel
+def _step_units(terrain: Terrain, landmarks: Landmarks, node: int, move: int) -> int:
+    other = node + terrain.facts.offset[move]
+    return _units(landmarks, terrain.tiling.ticks[move] * mean_cost(terrain, node, other))
+
+
+@inline_kernel
+def _loosen(landmarks: Landmarks, lane: int, shortcut: int) -> None:
+    """Allow for a way that beats the lane by this much. Each rounded entry may hide one more."""
+    slack = landmarks.slack[lane] + max(shortcut, 0) + landmarks.gauge.inexact[lane]
+    landmarks.slack[lane] = min(slack, FAR)
+
+
+@kernel
+def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int) -> None:
+    """Keep estimates admissible after a cell was opened or made cheaper."""
+    table, offset = landmarks.table, terrain.facts.offset
+    for lane in range(LANES):
+        lowest, highest, moves = 0, FAR, moves_at(terrain, node)
+        while moves:
+            move = first_move(moves)
+            moves &= moves - 1
+            there, step = (
+                table[node + offset[move], lane],
+                _step_units(terrain, landmarks, node, move),
+            )
+            lowest, highest = max(lowest, there - step), min(highest, there + step)
+        table[node, lane] = min(max(table[node, lane], lowest), highest)
+        _loosen(landmarks, lane, lowest - highest)
+    # The cell may also have let diagonal steps pass its corners.
+    moves = moves_at(terrain, node) if terrain.tiling.has_diagonals else 0
+    for side in range(0, 16, 2):
+        next_side = side & 8 | (side + 2) & 7
+        if moves >> side & moves >> next_side & 1:
+            a, b = node + offset[side], node + offset[next_side]
+            move = move_between(terrain, a, b)
+            if move >= 0:
+                step = _step_units(terrain, landmarks, a, move)
+                for lane in range(LANES):
+                    _loosen(landmarks, lane, abs(table[a, lane] - table[b, lane]) - step)
