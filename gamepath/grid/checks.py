@@ -1,7 +1,9 @@
 """Validation at the Python edge. Compiled code trusts what has passed through here."""
 
+import math
 import reprlib
-from collections.abc import Collection, Iterator, Set
+from collections.abc import Collection, Iterable
+from numbers import Real
 from operator import index
 from typing import Any
 
@@ -9,6 +11,8 @@ import numpy as np
 
 from gamepath._jit import Array
 from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, OffMapError
+from gamepath.grid.searcher import UNLIMITED
+from gamepath.grid.tiling import DIAGONALS, TILINGS, Rules
 
 MAX_CELLS = 4096 * 4096
 MIN_COST, MAX_COST = 1e-12, 1e12
@@ -33,14 +37,29 @@ def check_size(width: int, height: int) -> None:
         raise InvalidValueError(f"a grid needs at least one cell, but this is {width}×{height}")
 
 
+def as_rules(diagonal: str, tiling: str, stagger_axis: str, stagger_index: str) -> Rules:
+    """The options that say how cells touch."""
+    check_choice(diagonal, DIAGONALS, "diagonal")
+    check_choice(tiling, TILINGS, "tiling")
+    check_choice(stagger_axis, ("x", "y"), "stagger_axis")
+    check_choice(stagger_index, ("odd", "even"), "stagger_index")
+    return Rules(diagonal, tiling, stagger_axis, stagger_index)
+
+
+def as_amount(value: Any, name: str) -> float:
+    """A number from 0 up, infinity included."""
+    if type(value) is not int and not isinstance(value, Real):
+        raise InvalidTypeError(f"{name} must be a number, not {reprlib.repr(value)}")
+    if not value >= 0:
+        raise InvalidValueError(f"{name} must be 0 or more, not {reprlib.repr(value)}")
+    return float(min(value, 1e300))
+
+
 def as_count(value: Any, name: str) -> int:
-    """A budget of work: a number from 0 up, infinity included."""
-    try:
-        if value >= 0:
-            return int(min(value, 1 << 60))
-    except (TypeError, ValueError):
-        raise InvalidTypeError(f"{name} must be a number, not {reprlib.repr(value)}") from None
-    raise InvalidValueError(f"{name} must be 0 or more, not {value}")
+    """A budget of work."""
+    if type(value) is int and 0 <= value < UNLIMITED:
+        return value
+    return math.ceil(min(as_amount(value, name), UNLIMITED))
 
 
 def as_node(cell: CellLike, width: int, height: int, name: str) -> int:
@@ -62,7 +81,7 @@ def as_node(cell: CellLike, width: int, height: int, name: str) -> int:
 
 def as_nodes(cells: Any, width: int, height: int, name: str) -> Array:
     """The numbers of a list of cells."""
-    array = as_numbers(list(cells) if isinstance(cells, Set | Iterator) else cells, name)
+    array = as_numbers(_listed(cells), name)
     if array.shape in ((0,), (0, 2)):
         return np.empty(0, np.int64)
     if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind not in "iu":
@@ -76,6 +95,19 @@ def as_nodes(cells: Any, width: int, height: int, name: str) -> Array:
         outside = ((array < 0) | (array >= (width, height))).any(axis=1)
         as_node(array[outside][0], width, height, f"in {name}, cell")
         raise
+
+
+def as_ends(pairs: Any) -> Array:
+    """The cells of (start, goal) pairs, as one list."""
+    array = as_numbers(_listed(pairs), "pairs")
+    if array.shape != (0,) and array.shape[1:] != (2, 2):
+        raise InvalidTypeError(f"pairs must be a list of (start, goal), not {reprlib.repr(pairs)}")
+    return array.reshape(-1, 2)
+
+
+def _listed(values: Any) -> Any:
+    is_collection = isinstance(values, Iterable) and not isinstance(values, np.ndarray | str)
+    return list(values) if is_collection else values
 
 
 def as_numbers(values: Any, name: str) -> Array:
@@ -106,6 +138,13 @@ def as_walkable(values: Any) -> Array:
         raise InvalidValueError(f"walkable must have rows and columns, not shape {array.shape}")
     check_size(array.shape[1], array.shape[0])
     return as_flags(array)
+
+
+def as_cost(value: Any) -> float:
+    """One valid cost."""
+    if type(value) in (int, float) and MIN_COST <= value <= MAX_COST:
+        return float(value)
+    return float(as_costs(value, ()))
 
 
 def as_costs(values: Any, shape: tuple[int, ...], walkable: Array | None = None) -> Array:

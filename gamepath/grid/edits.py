@@ -22,8 +22,8 @@ def edit_cell(box: Box, node: int, walkable: int, cost: float) -> int:
 
 
 @allocating_kernel
-def edit_cells(box: Box, nodes: Array, walkable: Array, cost: Array, outcomes: Array) -> None:
-    """Change cells in order, noting the outcomes."""
+def edit_cells(box: Box, nodes: Array, walkable: Array, cost: Array, outcomes: Array) -> bool:
+    """Change cells in order, noting the outcomes. If this returns False, call `rebuild`."""
     tables = box.contents
     # Once repairs have cost as much as working out the whole grid, do that instead.
     allowance = len(tables.terrain.moves) + 16 * _REPAIR_WORK
@@ -33,13 +33,13 @@ def edit_cells(box: Box, nodes: Array, walkable: Array, cost: Array, outcomes: A
             allowance -= work
         else:
             outcomes[k] = _write(tables.terrain, nodes[k], walkable[k], cost[k])
-    if allowance <= 0:
-        rebuild(tables)
+    return allowance > 0
 
 
-@kernel
-def rebuild(tables: Tables) -> None:
+@allocating_kernel
+def rebuild(box: Box) -> None:
     """Work out moves, regions and any jumps from scratch, and turn the landmarks off."""
+    tables = box.contents
     terrain, width, height = tables.terrain, tables.terrain.facts.width, tables.terrain.facts.height
     update_moves(terrain, 0, 0, width, height)
     label_regions(terrain, tables.regions)

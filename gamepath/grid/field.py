@@ -1,13 +1,21 @@
 """The cost from every cell to the nearest of some goals."""
 
 from math import inf
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gamepath._jit import Array, allocating_kernel
 from gamepath.grid.checks import CellLike, as_node, read_only
 from gamepath.grid.path import Path
-from gamepath.grid.wave import NO_HEADING
+from gamepath.grid.searcher import UNLIMITED
+from gamepath.grid.wave import NO_HEADING, Wave
+
+if TYPE_CHECKING:
+    from gamepath.grid.grid import Grid
+
+# Three steps of 0.1 are within a limit of 0.3.
+_ROUNDING = 1e-12
 
 
 class DistanceField:
@@ -30,6 +38,17 @@ class DistanceField:
         if cost == inf:
             return None
         return Path(_descend(self._heading, self._offsets, width, node), cost)
+
+
+def measure_field(grid: "Grid", seeds: Array, limit: float) -> DistanceField:
+    """`Grid.distance_field`."""
+    with grid._lock:
+        terrain = grid._engine.tables.terrain
+        wave = Wave(terrain, terrain.tiling.length)
+        wave.restart(seeds, limit * (1 + _ROUNDING))
+        wave.advance(UNLIMITED)
+    distance = wave.distance.reshape(grid.walkable.shape)
+    return DistanceField(distance, wave.heading, terrain.facts["offset"])
 
 
 @allocating_kernel

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gamepath.grid.checks import as_count, as_nodes, read_only
-from gamepath.grid.wave import Wave
+from gamepath.grid.searcher import UNLIMITED
+from gamepath.grid.wave import NO_HEADING, Wave
 
 if TYPE_CHECKING:
     from gamepath.grid.grid import Grid
@@ -26,6 +27,9 @@ class Flood:
         with grid._lock:
             terrain = grid._engine.tables.terrain
         self._wave = Wave(terrain, terrain.tiling.length)
+        self._wave.restart(np.empty(0, np.int64))
+        self._wave.advance(UNLIMITED)
+        self._wave.heading[:] = NO_HEADING
         self.distance = read_only(self._wave.distance.reshape(grid.walkable.shape))
         self.heading = read_only(self._wave.heading.reshape(grid.walkable.shape))
         self.steps = read_only(-np.column_stack((terrain.tiling.dx, terrain.tiling.dy)))

@@ -96,7 +96,7 @@ def _step_units(terrain: Terrain, landmarks: Landmarks, node: int, move: int) ->
 def _loosen(landmarks: Landmarks, lane: int, shortcut: int) -> None:
     """Allow for a way that beats the lane by this much. Each rounded entry may hide one more."""
     slack = landmarks.slack[lane] + max(shortcut, 0) + landmarks.gauge.inexact[lane]
-    landmarks.slack[lane] = min(slack, FAR)
+    landmarks.slack[lane] = min(slack, max(FAR - 1, landmarks.slack[lane]))
 
 
 @kernel

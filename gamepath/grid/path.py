@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gamepath._jit import Array, allocating_kernel, inline_kernel
+from gamepath._jit import Array, Box, allocating_kernel, inline_kernel
 from gamepath.grid.terrain import Terrain, cell_of, mean_cost, move_between
 from gamepath.grid.tiling import SQUARE
 
@@ -81,3 +81,17 @@ def _ground(terrain: Terrain, node: int, offset: int, steps: int) -> float:
         for k in range(steps):
             total += mean_cost(terrain, node - k * offset, node - (k + 1) * offset)
     return total
+
+
+@allocating_kernel
+def price(box: Box, cells: Array) -> float:
+    """What walking these cells costs now: inf if a step is not legal."""
+    terrain, cost = box.contents.terrain, 0.0
+    node = cells[0, 1] * terrain.facts.width + cells[0, 0]
+    for k in range(1, len(cells)):
+        last, node = node, cells[k, 1] * terrain.facts.width + cells[k, 0]
+        move = move_between(terrain, last, node)
+        cost += (
+            terrain.tiling.length[move] * mean_cost(terrain, last, node) if move >= 0 else np.inf
+        )
+    return cost if terrain.walkable[node] else np.inf

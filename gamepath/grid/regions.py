@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamepath._jit import Array, inline_kernel, kernel
+from gamepath._jit import Array, Box, allocating_kernel, inline_kernel, kernel
 from gamepath.grid.terrain import Terrain, cell_of, first_move, moves_at
 from gamepath.grid.tiling import squared_distance
 
@@ -138,9 +138,11 @@ def _race(terrain: Terrain, regions: Regions, count: int) -> int:
     return tail
 
 
-@kernel
-def nearest_in_region(terrain: Terrain, regions: Regions, label: int, goal: int) -> int:
-    """Put the region's cells that lie nearest to the goal in `regions.queue`; return how many."""
+@allocating_kernel
+def nearest_in_region(box: Box, member: int, goal: int) -> int:
+    """Queue the cells of the member's region that lie nearest to the goal, and count them."""
+    terrain, regions = box.contents.terrain, box.contents.regions
+    label = regions.labels[member]
     width, height = terrain.facts.width, terrain.facts.height
     goal_x, goal_y = cell_of(terrain, goal)
     reach = 4

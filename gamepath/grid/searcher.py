@@ -6,10 +6,10 @@ import numpy as np
 
 from gamepath._jit import Array, Box, allocating_kernel, kernel, record
 from gamepath.grid.jumps import JumpSpace
-from gamepath.grid.turns import MAX_COST_RATIO
 from gamepath.grid.path import trace
-from gamepath.grid.spaces import MAX_EDGES, TIGHTEST, WITH_LANDMARKS, CellSpace, new_space
+from gamepath.grid.spaces import MAX_EDGES, WITH_LANDMARKS, CellSpace, new_space
 from gamepath.grid.tables import Tables, boxed
+from gamepath.grid.turns import MAX_COST_RATIO
 from gamepath.search.array_state import ArrayState, new_state, with_more_room
 from gamepath.search.loop import ASTAR, FOUND, NO_PATH, RUNNING, advance
 
@@ -66,11 +66,6 @@ class Searcher:
         while len(self.parts.state.keys) < len(starts):
             self._pack(self.parts._replace(state=with_more_room(self.parts.state)))
         _begin_from_any(self.box, starts, goal, algorithm, heuristic)
-
-    def run_from_any(self, starts: Array, goal: int) -> Outcome:
-        """Search from whichever start is cheapest. All must be in the goal's region."""
-        self.begin(starts, goal, AUTO, TIGHTEST)
-        return self.run(RESUME, 0, 0, 0, UNLIMITED)
 
 
 @allocating_kernel

@@ -7,27 +7,24 @@ import numpy as np
 
 from gamepath._jit import Array, kernel
 from gamepath.grid.landmarks import FAR, LANES, Landmarks, store
-from gamepath.grid.regions import Regions
-from gamepath.grid.terrain import Terrain
+from gamepath.grid.tables import Tables
 from gamepath.grid.wave import Wave
-
-_SLICE = 1024
 
 
 class Survey:
     """Measures the lanes in turn. Each region of the grid has its own landmark in each lane."""
 
-    def __init__(self, terrain: Terrain, regions: Regions, landmarks: Landmarks) -> None:
-        self._terrain, self._labels, self._landmarks = terrain, regions.labels, landmarks
+    def __init__(self, tables: Tables) -> None:
+        self._terrain, self._labels, self._landmarks = (
+            tables.terrain,
+            tables.regions.labels,
+            tables.landmarks,
+        )
         self._lane = 0
         self._seeds = np.empty(0, np.int64)
         self._wave: Wave | None = None
 
-    def rest(self) -> None:
-        """Give back the memory that measuring takes."""
-        self._wave = None
-
-    def measure_lane(self, work: int) -> Iterator[None]:
+    def measure_lane(self, work: int) -> Iterator[bool]:
         """Measure the next lane, pausing after each `work` cells. Start anew after an edit."""
         terrain, landmarks, lane = self._terrain, self._landmarks, self._lane
         if not terrain.walkable[self._seeds].all() or not len(self._seeds):
@@ -35,28 +32,31 @@ class Survey:
         wave = self._wave = self._wave or Wave(terrain, terrain.tiling.ticks)
         wave.restart(self._seeds)
         while not wave.advance(work):
-            yield
+            yield True
         landmarks.slack[lane], landmarks.gauge["inexact"][lane] = FAR, 0
-        if (landmarks.slack == FAR).all():
-            self._set_gauge(wave.farthest)
+        self._set_gauge(wave.farthest)
         yield from self._choose_seeds(work, wave.distance)
         landmarks.slack[lane] = landmarks.gauge["inexact"][lane]
         self._lane = (lane + 1) % LANES
+        if FAR not in landmarks.slack:
+            self._wave = None  # The next lane may be far off, and this takes memory.
 
     def _set_gauge(self, farthest: float) -> None:
         """Choose a unit in which ordinary steps are whole, and that fits twice this distance."""
         lowest = self._terrain.facts["lowest_cost"]
         ticks = lowest * 2.0 ** max(frexp(2 * farthest / lowest / FAR)[1], -4)
-        self._landmarks.gauge["ticks"], self._landmarks.gauge["per_tick"] = ticks, 1 / ticks
+        gauge, slack = self._landmarks.gauge, self._landmarks.slack
+        if (slack == FAR).all() or not ticks / 4 <= gauge["ticks"] <= ticks * 64:
+            slack[:], gauge["ticks"], gauge["per_tick"] = FAR, ticks, 1 / ticks
 
-    def _choose_seeds(self, work: int, distance: Array) -> Iterator[None]:
+    def _choose_seeds(self, work: int, distance: Array) -> Iterator[bool]:
         size, regions = len(self._labels), self._terrain.facts["last_label"] + 1
         best, scores = np.full(regions, -1), np.full(regions, -1.0)
         for first in range(0, size, work):
             last = min(first + work, size)
             _record(self._landmarks, self._lane, distance, self._labels, first, last, best, scores)
             if last < size:
-                yield
+                yield True
         self._seeds = best[best >= 0]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gamepath._jit import Array
 from gamepath.errors import InvalidTypeError, InvalidValueError
-from gamepath.grid.checks import as_costs, check_size
+from gamepath.grid.checks import as_cost, check_size
 
 
 def parse_text(text: str, costs: Mapping[str, float] | None) -> tuple[Array, Array]:
@@ -23,7 +23,7 @@ def parse_text(text: str, costs: Mapping[str, float] | None) -> tuple[Array, Arr
     for symbol, value in (costs or {}).items():
         if not isinstance(symbol, str) or len(symbol) != 1:
             raise InvalidValueError(f"each key of costs must be one character, not {symbol!r}")
-        cost[symbols == ord(symbol)] = as_costs(value, ())
+        cost[symbols == ord(symbol)] = as_cost(value)
     return symbols != ord("#"), cost
 
 

@@ -43,12 +43,12 @@ class Wave:
 
     def __init__(self, terrain: Terrain, lengths: Array) -> None:
         size, facts = len(terrain.moves), terrain.facts
-        self.distance = np.full(size, inf)
-        self.heading = np.full(size, NO_HEADING, np.uint8)
+        # The first run clears these, as it would after a run that had reached every cell.
+        self.distance, self.heading = np.empty(size), np.empty(size, np.uint8)
         self._front = front = record(_FRONT)
-        front["length"], front["first"], front["last"], front["settled"] = lengths, size, -1, inf
+        front["length"], front["last"], front["settled"] = lengths, size - 1, inf
         ring = np.empty((_BUCKETS, min(8 * min(facts.width, facts.height), size)), np.int32)
-        done, keys, items = np.zeros(size, np.bool_), np.empty(64), np.empty(64, np.int32)
+        done, keys, items = np.empty(size, np.bool_), np.empty(64), np.empty(64, np.int32)
         self._pack(_Parts(terrain, self.distance, self.heading, done, ring, keys, items, front))
         self._seeds = np.empty(0, np.int64)
 
