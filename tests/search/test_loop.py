@@ -22,7 +22,7 @@ def space_of(graph, goal, estimate=None):
 def random_graph(seed):
     rng, graph = random.Random(seed), nx.gnm_random_graph(30, 120, seed, directed=True)
     nx.add_path(graph, range(30))
-    nx.set_edge_attributes(graph, {edge: rng.randint(0, 9) for edge in graph.edges}, "weight")
+    nx.set_edge_attributes(graph, {edge: rng.randint(0, 9) / 2 for edge in graph.edges}, "weight")
     return graph
 
 
