@@ -11,29 +11,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
-from gamepath.crowd.limits import add_limit, nearest_allowed
+from gamepath.crowd.limits import add_limit, nearest_allowed, take_step
 from gamepath.crowd.neighbours import NOTICE, Buckets, find_near, sort_agents
 from gamepath.crowd.records import Record, Records, box_of
 from gamepath.crowd.review import regain_footing
-from gamepath.crowd.settling import keep_resting, mill_round, return_to_spot
+from gamepath.crowd.settling import keep_resting, mill_round, presses_in, return_to_spot
 from gamepath.level.layout import Floats
-from gamepath.level.walking.collision import fits, slide
+from gamepath.level.walking.collision import fits
 from gamepath.level.walking.lattice import (
-    TOUCH,
     Lattice,
     Pair,
     clamp,
     length,
-    to_cells,
     to_pixels,
 )
-from gamepath.level.walking.smoothing import travel
 
 _MOST_NEIGHBOURS = 48
 _SAME_WAY = 0.3  # The cosine of the widest angle between two that count as one stream.
 _SNUG = 0.95  # Those at rest put up with being this near, or they would never stop shuffling.
 _LEAST_PUSH = 0.002  # In radii.
-_IMPATIENCE_RISE, _IMPATIENCE_FALL = 1.5, 1.0  # A second.
+_IMPATIENCE_RISE, _IMPATIENCE_FALL = 0.7, 1.0  # A second.
+_ONCOMING = -0.5  # A cosine.
+_KEEP_RIGHT = 0.5  # Radians.
+_WARY_FOR = 0.7  # Seconds.
+_GIVE = 30.0  # A second: how fast a walking agent backs out of an overlap.
+_PRESSED = 0.8
+_CRAMPED = 0.9
+_AGILITY = 15.0
+_HEAD_OF_QUEUE = 0.8
+_BEARABLE_PROGRESS = 0.6
 
 
 class Scratch(NamedTuple):
@@ -51,9 +57,9 @@ class Pressure(NamedTuple):
     """What an agent's neighbours ask of it."""
 
     limits: int
-    push_x: float
-    push_y: float
+    push: Pair
     swerve: float  # To its left; negative to its right.
+    wary: float
     obstructed: bool  # By someone whom waiting will not clear.
     leans_on: int  # The sorted index of a resting agent of its party that it walks into, or -1.
 
@@ -73,10 +79,12 @@ def step_together(
         me = buckets.sorted[index]
         agent = agents[me.slot]
         near = scratch.near[: find_near(buckets, sorting, index, me.x, me.y, scratch.near)]
+        agent.wary = max(agent.wary - dt / _WARY_FOR, 0.0)
         if len(near):
             _make_way(lattice, agent, parties, me, buckets.sorted, near, scratch.limits, dt)
         else:
-            agent.impatience = agent.stalled = agent.turn = 0
+            agent.impatience = agent.stalled = agent.turn = agent.wary = agent.dodge = 0
+            agent.headway = 1
         if me.rest:
             keep_resting(agent, me, buckets.sorted, near)
             return_to_spot(lattice, agent, buckets, sorting, index, scratch.near)
@@ -97,86 +105,149 @@ def _make_way(
     limits: Floats,
     dt: float,
 ) -> None:
-    free_x, free_y = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
-    stride = length(free_x, free_y)
-    pressure = _feel(me, others, near, stride, limits)
-    angle = clamp(pressure.swerve, -1.0, 1.0) * (1 - agent.impatience / 2) + agent.turn
-    want_x, want_y = free_x, free_y
-    if angle and not agent.at_end:
-        sine, cosine = math.sin(angle), math.cos(angle)
-        want_x, want_y = free_x * cosine - free_y * sine, free_x * sine + free_y * cosine
-    step_x, step_y = nearest_allowed(limits, pressure.limits, want_x, want_y)
-    if (step_x, step_y) != (free_x, free_y) or pressure.push_x or pressure.push_y:
-        step_x, step_y = _step_among_walls(
-            lattice, agent, pressure, limits, (want_x, want_y), (step_x, step_y), agent.speed * dt
-        )
-    if stride:
-        progress = (step_x * free_x + step_y * free_y) / stride**2
-        rate = _IMPATIENCE_RISE if pressure.obstructed and progress < 0.4 else -_IMPATIENCE_FALL
-        agent.impatience = clamp(agent.impatience + rate * dt, 0.0, 1.0)
-        leans_on = others[max(pressure.leans_on, 0)]
-        mill_round(
-            lattice,
-            agent,
-            parties[agent.party],
-            me,
-            leans_on,
-            pressure.leans_on >= 0,
-            progress,
-            length(step_x, step_y) / stride,
-            dt,
-        )
-    else:
+    free = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
+    stride = length(free[0], free[1])
+    if not stride:
         agent.impatience = 0
+        push = _jostle(me, others, near)
+        if push != (0.0, 0.0):
+            take_step(lattice, agent, limits, 0, free, push, agent.speed * dt)
+        return
+    party = parties[agent.party]
+    pressure = _feel(me, others, near, stride, dt, presses_in(lattice, agent, party), limits)
+    agent.wary = max(agent.wary, pressure.wary)
+    dodge = clamp(pressure.swerve - _KEEP_RIGHT * agent.wary, -1.0, 1.0)
+    agent.dodge += (dodge - agent.dodge) * min(1.0, _AGILITY * dt)
+    if abs(agent.dodge) < 0.01 or agent.at_end:
+        agent.dodge = 0
+    want = _turned(free, agent.dodge * (1 - agent.impatience) + agent.turn)
+    step, count = nearest_allowed(limits, pressure.limits, want), pressure.limits
+    if step[0] * want[0] + step[1] * want[1] < _HEAD_OF_QUEUE * stride**2:
+        count = _heed_followers(me, others, near, stride, limits, count)
+    if step != free or pressure.push != (0.0, 0.0):
+        step = take_step(lattice, agent, limits, count, want, pressure.push, agent.speed * dt)
+    progress = (step[0] * free[0] + step[1] * free[1]) / stride**2
+    agent.headway += (progress - agent.headway) * min(1.0, _AGILITY * dt)
+    rate = -_IMPATIENCE_FALL
+    if pressure.obstructed:
+        rate = _IMPATIENCE_RISE * (1 - progress / _BEARABLE_PROGRESS)
+    agent.impatience = clamp(agent.impatience + rate * dt, 0.0, 1.0)
+    pace = length(step[0], step[1]) / stride
+    mill_round(lattice, agent, party, me, others, pressure.leans_on, (progress, pace), dt)
+
+
+@inline_kernel
+def _turned(step: Pair, angle: float) -> Pair:
+    if not angle:
+        return step
+    sine, cosine = math.sin(angle), math.cos(angle)
+    return step[0] * cosine - step[1] * sine, step[0] * sine + step[1] * cosine
+
+
+@inline_kernel
+def _jostle(me: Record, others: Records, near: NDArray[np.int32]) -> Pair:
+    """The push on an agent that stands."""
+    push_x, push_y, pushers = 0.0, 0.0, 0
+    for index in near:
+        other = others[index]
+        x, y, distance = _bearing(me, other)
+        overlap = (me.radius + other.radius) * _SNUG - distance
+        if overlap > 0:
+            away_x, away_y = _out_of_the_way(other, x, y)
+            overlap *= 1.0 if _walks(other) else 0.5
+            push_x, push_y = push_x + away_x * overlap, push_y + away_y * overlap
+            pushers += 1
+    return _tempered(me, push_x, push_y, pushers)
 
 
 @inline_kernel
 def _feel(
-    me: Record, others: Records, near: NDArray[np.int32], stride: float, limits: Floats
+    me: Record,
+    others: Records,
+    near: NDArray[np.int32],
+    stride: float,
+    dt: float,
+    presses: bool,
+    limits: Floats,
 ) -> Pressure:
+    """What the neighbours of an agent that walks ask of it. It writes their `limits`."""
     count, pushers, leans_on, obstructed = 0, 0, -1, False
-    push_x = push_y = swerve = 0.0
+    push_x = push_y = swerve = wary = 0.0
     for index in near:
         other = others[index]
         x, y, distance = _bearing(me, other)
-        contact = me.radius + other.radius
-        other_walks = other.way_x != 0 or other.way_y != 0
-        if not stride:
-            overlap = contact * _SNUG - distance
-            if overlap > 0:
-                away_x, away_y = _out_of_the_way(other, x, y)
-                overlap *= 1.0 if other_walks else 0.4
-                push_x, push_y = push_x + away_x * overlap, push_y + away_y * overlap
-                pushers += 1
-            continue
         mates = me.party == other.party
-        in_front = x * me.way_x + y * me.way_y
-        alike = me.way_x * other.way_x + me.way_y * other.way_y
-        in_stream = other_walks and (mates or alike > _SAME_WAY)
+        in_stream = _in_one_stream(me, other)
         if in_stream and not _is_behind(me, other, x, y):
             continue
-        waits = in_stream and other.speed >= 0.9 * me.speed
+        contact = me.radius + other.radius
+        in_front = x * me.way_x + y * me.way_y > 0
+        touches = in_front and distance < contact * 1.05 + stride
         if mates and other.rest:
-            waits = True
-            if in_front > 0 and distance < contact * 1.05 + stride:
-                leans_on = index
-        if not waits:
+            leans_on = index if touches else leans_on
+            contact *= _PRESSED if presses else 1.0
+        elif in_stream and other.speed >= 0.9 * me.speed:
+            wary = max(wary, other.wary - 0.1)
+        else:
             contact *= 1 - max(me.impatience, other.impatience * (not in_stream))
-            obstructed |= in_front > 0 and distance < me.radius + other.radius + 2 * stride
-            swerve += _swerve(me, other, x, y, distance, alike)
+            oncoming = me.way_x * other.way_x + me.way_y * other.way_y < _ONCOMING
+            dodge = _swerve(me, other, x, y, distance, oncoming)
+            swerve += dodge
+            obstructed |= touches or dodge != 0
+            wary = 1.0 if oncoming and dodge < 0 else wary
         room = distance - contact
-        if other_walks and not in_stream:
+        if distance < contact * _CRAMPED and _walks(other):
+            overlap = contact * _CRAMPED - distance
+            push_x, push_y = push_x - x * overlap, push_y - y * overlap
+            pushers += 1
+        if in_stream:
+            room += max(x * other.velocity_x + y * other.velocity_y, 0.0) * dt
+        elif _walks(other):
             room /= 2  # It takes the other half.
         if room < stride and contact > 0:
             count = add_limit(limits, count, x, y, room)
-        if room < 0 and other_walks:
-            push_x, push_y = push_x + x * room, push_y + y * room
-            pushers += 1
+    give = min(1.0, _GIVE * dt)
+    push = _tempered(me, push_x * give, push_y * give, pushers)
+    return Pressure(count, push, swerve, wary, obstructed, leans_on)
+
+
+@inline_kernel
+def _heed_followers(
+    me: Record, others: Records, near: NDArray[np.int32], stride: float, limits: Floats, count: int
+) -> int:
+    """Add limits for those behind. Only the head of a queue may shove them, or all would churn."""
+    for index in near:
+        other = others[index]
+        x, y, distance = _bearing(me, other)
+        room = distance - (me.radius + other.radius) * _CRAMPED
+        if room < stride and _in_one_stream(me, other) and not _is_behind(me, other, x, y):
+            count = add_limit(limits, count, x, y, room)
+    return count
+
+
+@inline_kernel
+def _in_one_stream(me: Record, other: Record) -> bool:
+    """Whether two agents walk the same way, or will once they are through the same gap."""
+    if not _walks(other):
+        return False
+    if me.party == other.party or me.way_x * other.way_x + me.way_y * other.way_y > _SAME_WAY:
+        return True
+    one_gap = length(me.aim_x - other.aim_x, me.aim_y - other.aim_y) < 3
+    return bool(one_gap and me.bound_x * other.bound_x + me.bound_y * other.bound_y > _SAME_WAY)
+
+
+@inline_kernel
+def _tempered(me: Record, x: float, y: float, pushers: int) -> Pair:
+    if length(x, y) < _LEAST_PUSH * me.radius:
+        return 0.0, 0.0
     # Many pushes at once, each enough alone, would overshoot and come back.
-    share = 1 / max(1.0, pushers / 3)
-    if length(push_x, push_y) < _LEAST_PUSH * me.radius:
-        share = 0.0
-    return Pressure(count, push_x * share, push_y * share, swerve, obstructed, leans_on)
+    share = 1 / max(1.0, pushers / 2.5)
+    return x * share, y * share
+
+
+@inline_kernel
+def _walks(other: Record) -> bool:
+    return bool(other.way_x or other.way_y)
 
 
 @inline_kernel
@@ -206,66 +277,12 @@ def _out_of_the_way(other: Record, x: float, y: float) -> Pair:
 
 
 @inline_kernel
-def _swerve(me: Record, other: Record, x: float, y: float, distance: float, alike: float) -> float:
+def _swerve(me: Record, other: Record, x: float, y: float, distance: float, oncoming: bool) -> float:
     """The angle by which to turn, to pass someone in the way. Oncoming agents keep right."""
     contact = me.radius + other.radius
     to_left = (me.way_x * y - me.way_y * x) * distance / contact
     if x * me.way_x + y * me.way_y <= 0 or abs(to_left) >= 1:
         return 0.0
-    side = -1.0 if to_left > (-0.5 if alike < -0.5 else -0.01) else 1.0
+    side = -1.0 if to_left + oncoming / 2 - me.dodge / 2 > -0.01 else 1.0
     urgency = min(1.0, (NOTICE - distance / contact) / (NOTICE - 1))
     return float(side * urgency * (1 - abs(to_left)))
-
-
-@kernel
-def _step_among_walls(
-    lattice: Lattice,
-    agent: Record,
-    pressure: Pressure,
-    limits: Floats,
-    want: Pair,
-    step: Pair,
-    effort: float,
-) -> Pair:
-    """Set `next_x` and `next_y` from a step and a push, and return the step made, in pixels."""
-    box, x, y = box_of(agent), agent.x, agent.y
-    dx, dy = _affordable(lattice, agent, step, pressure, effort)
-    to_x, to_y = slide(lattice, box, x, y, dx, dy)
-    if (to_x, to_y) != (x + dx, y + dy):
-        # Sliding along the wall might walk into someone, so choose again with the wall as a limit.
-        a, b, c, d = lattice.inverse
-        count = _limit_by_wall(limits, pressure.limits, a, c, dx, to_x - x)
-        count = _limit_by_wall(limits, count, b, d, dy, to_y - y)
-        step = nearest_allowed(limits, count, want[0], want[1])
-        dx, dy = _affordable(lattice, agent, step, pressure, effort)
-        to_x, to_y = slide(lattice, box, x, y, dx, dy)
-        share = travel(lattice, x, y, to_x - x, to_y - y, effort * (1 + TOUCH))[0]
-        if share < 1:
-            to_x, to_y = x + (to_x - x) * share, y + (to_y - y) * share
-            if not fits(lattice, box, to_x, to_y):
-                to_x, to_y = x, y
-    agent.next_x, agent.next_y = to_x, to_y
-    return to_pixels(lattice, to_x - x, to_y - y)
-
-
-@inline_kernel
-def _affordable(
-    lattice: Lattice, agent: Record, step: Pair, pressure: Pressure, effort: float
-) -> Pair:
-    """A step and a push as one step on the lattice, that the agent's speed and rules allow."""
-    dx, dy = to_cells(lattice, step[0] + pressure.push_x, step[1] + pressure.push_y)
-    if lattice.four_way:
-        dx, dy = (dx, 0.0) if abs(dx) > abs(dy) else (0.0, dy)
-    share = travel(lattice, agent.x, agent.y, dx, dy, effort)[0]
-    return dx * share, dy * share
-
-
-@inline_kernel
-def _limit_by_wall(
-    limits: Floats, count: int, x: float, y: float, tried: float, went: float
-) -> int:
-    """Add the wall that cut a step short along the lattice axis that grows by (x, y) a pixel."""
-    if abs(tried - went) <= TOUCH:
-        return count
-    scale = math.copysign(1 / length(x, y), tried)
-    return add_limit(limits, count, x * scale, y * scale, went * scale)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
 from gamepath.crowd.records import Record, Records, radius_of
-from gamepath.level.walking.lattice import Lattice, length, to_pixels
+from gamepath.level.walking.lattice import Lattice, Pair, length, to_pixels
 
 # What others need to know of an agent, packed so that those near each other are so in memory.
 NEIGHBOUR = np.dtype(
@@ -19,7 +19,15 @@ NEIGHBOUR = np.dtype(
         ("way_x", np.float32),  # The unit vector along which it means to walk, or zero.
         ("way_y", np.float32),
         ("speed", np.float32),
+        ("velocity_x", np.float32),
+        ("velocity_y", np.float32),
         ("impatience", np.float32),
+        ("wary", np.float32),
+        ("dodge", np.float32),
+        ("aim_x", np.float32),
+        ("aim_y", np.float32),
+        ("bound_x", np.float32),  # The unit vector to its goal.
+        ("bound_y", np.float32),
         ("slot", np.int32),
         ("party", np.int32),
         ("rest", np.int32),
@@ -117,11 +125,22 @@ def _lay_out(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
 def _describe(lattice: Lattice, sorting: Sorting, agent: Record, slot: int, entry: Record) -> None:
     entry.x, entry.y = to_pixels(lattice, agent.x, agent.y)
     entry.band = _band(sorting, radius_of(agent) > sorting.radii[0], entry.y)
-    dx, dy = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
-    step = length(dx, dy)
-    entry.way_x, entry.way_y = (dx / step, dy / step) if step else (0.0, 0.0)
+    step = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
+    entry.way_x, entry.way_y = _unit(step)
     entry.radius, entry.speed, entry.impatience = radius_of(agent), agent.speed, agent.impatience
+    entry.wary = agent.wary
+    # Those behind may count on its moving on only if it has been doing so steadily.
+    trust = max(agent.headway, 0.0) ** 2
+    entry.velocity_x, entry.velocity_y = agent.velocity_x * trust, agent.velocity_y * trust
+    entry.aim_x, entry.aim_y, entry.dodge = agent.aim_x, agent.aim_y, agent.dodge
+    entry.bound_x, entry.bound_y = _unit((agent.goal_x - agent.x, agent.goal_y - agent.y))
     entry.slot, entry.party, entry.rest = slot, agent.party, agent.rest
+
+
+@inline_kernel
+def _unit(step: Pair) -> Pair:
+    size = length(step[0], step[1])
+    return (step[0] / size, step[1] / size) if size else (0.0, 0.0)
 
 
 @inline_kernel

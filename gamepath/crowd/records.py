@@ -52,6 +52,9 @@ AGENT = np.dtype(
         *_fields(np.float32, "look_in"),  # Cells to walk before it looks further ahead.
         *_fields(np.float32, "drift"),  # At most how much dearer repairs have made its path.
         *_fields(np.float32, "impatience"),  # 0 to 1: how far it will squeeze into others.
+        *_fields(np.float32, "wary"),  # 0 to 1: it, or the stream ahead, has met oncoming agents.
+        *_fields(np.float32, "dodge"),  # The angle by which it is turning aside, to its left.
+        *_fields(np.float32, "headway"),  # The share of its steps that it has lately made good.
         *_fields(np.float32, "stalled"),  # Seconds for which it has got nowhere.
         *_fields(np.float32, "roamed turn"),  # Its way round a resting party: length and angle.
         *_fields(np.int64, "path_start"),  # Where its own path is in the store.
