@@ -1,7 +1,7 @@
 """Marks the cells under a layer's tiles. Each kind of tile is rasterised once, as a stamp."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from gamepath.formats.tiled.model import Layer
 from gamepath.formats.tiled.outlines import collision_shapes
 from gamepath.formats.tiled.projection import OWN_PLACE, Ground, Projection
+from gamepath.formats.tiled.tile_data import Gids
 from gamepath.level import Layout, Shape
-from gamepath.level.cover import Mask, cells_of, cover_each, paint
+from gamepath.level.cover import Mask, cells_of, cover_each
 from gamepath.level.layout import Ints
 
-# Painting one patch from Python takes about as long as numpy does to pass over this many tiles.
-_PATCH_EFFORT = 500
+# Layers are worked through in bands of about this many tiles, to bound the memory.
+_BAND = 2**20
 
 
 class Stamper:
@@ -26,27 +27,30 @@ class Stamper:
         self._cells = cells
         self._origin = origin
         # Shifted rows or columns have other neighbours, so they need stamps of their own.
-        self._samples = (0,) if cells.tiling == "square" else (0, 1)
+        self._parities = (0,) if cells.tiling == "square" else (0, 1)
 
     def paint(
         self,
         array: NDArray[Any],
-        value: Any,
         layer: Layer,
-        gids: Collection[int],
+        values: Mapping[int, float],
         by_shapes: bool = False,
     ) -> None:
-        """Set the cells under a layer's tiles of these ids, or under their collision shapes."""
-        if not gids or layer.gids is None:
+        """Set the cells under tiles, or under their collision shapes, to their ids' values."""
+        if not values or layer.gids is None:
             return
-        corner = np.subtract(layer.corner, self._origin)
-        for sample in self._samples:
-            for stamp, alike in self._stamps(layer, gids, sample, by_shapes):
-                is_all = len(alike) == len(layer.tiles)
-                tiles = (
-                    layer.gids != 0 if is_all else np.isin(layer.gids, np.array(alike, np.uint32))
+        for parity in self._parities:
+            alike = defaultdict(list)
+            for stamp, gids in self._stamps(layer, values, parity, by_shapes):
+                for gid in gids:
+                    alike[values[gid], stamp].append(gid)
+            kinds = sorted(alike)
+            corner = np.subtract(layer.corner, self._origin)
+            for kind, tiles in _places(layer.gids, [alike[kind] for kind in kinds], corner):
+                value, stamp = kinds[kind]
+                self._press(
+                    array, value, np.frombuffer(stamp, np.int64).reshape(-1, 4), tiles, parity
                 )
-                self._press(array, value, stamp, tiles, corner, sample)
 
     def on_tiles(self) -> Mask:
         """The cells that lie on the map's tiles: all, unless it is staggered and subdivided."""
@@ -54,16 +58,17 @@ class Stamper:
         if cells.tiling == "square" or cells.subdivide == 1:
             return np.ones((cells.height, cells.width), bool)
         found = np.zeros((cells.height, cells.width), bool)
-        for sample in self._samples:
-            [stamp] = self._rasterise([[Shape(tiles.outline)]], sample)
-            everywhere = np.ones((tiles.height, tiles.width), bool)
-            self._press(found, True, stamp, everywhere, np.zeros(2, np.int64), sample)
+        for parity in self._parities:
+            [stamp] = self._rasterise([[Shape(tiles.outline)]], parity)
+            self._press(
+                found, True, stamp, np.indices((tiles.width, tiles.height)).reshape(2, -1), parity
+            )
         return found
 
     def _stamps(
-        self, layer: Layer, gids: Collection[int], sample: int, by_shapes: bool
-    ) -> list[tuple[Ints, list[int]]]:
-        """Each different stamp, and the tile ids that have it."""
+        self, layer: Layer, gids: Iterable[int], parity: int, by_shapes: bool
+    ) -> Iterator[tuple[bytes, list[int]]]:
+        """Stamps, as the bytes of their patches, each with tile ids that have it."""
         projection, shift = self._projection, self._projection.shift(layer)
         whole: dict[Ground, list[int]] = defaultdict(list)
         owners, outlines = [], []
@@ -76,48 +81,71 @@ class Stamper:
             else:
                 whole[projection.tile_ground(tile, gid)].append(gid)
         parts = self._cells.subdivide
-        alike: dict[bytes, list[int]] = defaultdict(list)
         for ground, group in whole.items():
             if ground != OWN_PLACE or shift.any() or (parts > 1 and self._cells.tiling != "square"):
                 owners.append(group)
                 outlines.append([Shape(projection.ground_outline(ground) + shift)])
             else:
-                alike[np.array([0, 0, parts, parts], np.int64).tobytes()] += group
-        for stamp, group in zip(self._rasterise(outlines, sample), owners, strict=True):
-            alike[stamp.tobytes()] += group
-        return [
-            (np.frombuffer(key, np.int64).reshape(-1, 4), group) for key, group in alike.items()
-        ]
+                yield np.array([0, 0, parts, parts], np.int64).tobytes(), group
+        for stamp, group in zip(self._rasterise(outlines, parity), owners, strict=True):
+            yield stamp.tobytes(), group
 
-    def _rasterise(self, outlines: list[list[Shape]], sample: int) -> list[Ints]:
+    def _rasterise(self, outlines: list[list[Shape]], parity: int) -> list[Ints]:
         """The patches under shapes drawn round a tile's centre, from that tile's first cell."""
-        centre = self._projection.tiles.centres((sample, sample))
+        centre = self._projection.tiles.centres((parity, parity))
         placed = [
             [Shape(points + centre, closed) for points, closed in shapes] for shapes in outlines
         ]
         stamps = cover_each(self._cells, placed, beyond_edges=True)
-        return [stamp - sample * self._cells.subdivide for stamp in stamps]
+        return [stamp - parity * self._cells.subdivide for stamp in stamps]
 
     def _press(
-        self, array: NDArray[Any], value: Any, stamp: Ints, tiles: Mask, corner: Ints, sample: int
+        self, array: NDArray[Any], value: float, stamp: Ints, tiles: Ints, parity: int
     ) -> None:
-        """Paint a stamp at each marked tile of the sample's kind of row or column."""
-        stride = np.ones(2, np.int64)
-        if len(self._samples) > 1:
-            stride[int(self._cells.stagger_axis == "y")] = 2
-        skip = (sample - corner) % stride
-        tiles = tiles[skip[1] :: stride[1], skip[0] :: stride[0]]
-        start, step = (corner + skip) * self._cells.subdivide, stride * self._cells.subdivide
+        """Paint a stamp at those of the (2, n) tiles whose row or column has this parity."""
+        if len(self._parities) > 1:
+            tiles = tiles[:, tiles[int(self._cells.stagger_axis == "y")] % 2 == parity]
+        firsts = tiles * self._cells.subdivide
         area = int((stamp[:, 2:] - stamp[:, :2]).prod(axis=1).sum())
-        if np.count_nonzero(tiles) * len(stamp) * _PATCH_EFFORT < area * (
-            tiles.size + _PATCH_EFFORT
-        ):
-            for place in np.argwhere(tiles)[:, ::-1] * step + start:
-                paint(array, (stamp + np.tile(place, 2)).clip(0), value)
+        if area * firsts.shape[1] > array.size + len(stamp) * firsts.shape[1]:
+            array[_union(stamp, firsts, array.shape)] = value
             return
-        for first in cells_of(stamp)[0] + start:
-            cut = np.maximum(0, -(first // step))
-            x, y = first + cut * step
-            target, where = array[y :: step[1], x :: step[0]], tiles[cut[1] :, cut[0] :]
-            rows, columns = np.minimum(target.shape, where.shape)
-            np.copyto(target[:rows, :columns], value, where=where[:rows, :columns])
+        x, y = firsts[:, None] + cells_of(stamp)[0].T[:, :, None]
+        on_map = (x >= 0) & (x < array.shape[1]) & (y >= 0) & (y < array.shape[0])
+        array.put((y * array.shape[1] + x)[on_map], value)
+
+
+def _places(gids: Gids, groups: list[list[int]], corner: Ints) -> Iterator[tuple[int, Ints]]:
+    """The index of each group of tile ids, with the (2, n) columns and rows of its tiles."""
+    wanted = np.concatenate(groups).astype(np.uint32)
+    order = wanted.argsort()
+    group_of = np.repeat(np.arange(len(groups)), [len(group) for group in groups])[order]
+    rows = max(1, _BAND // gids.shape[1])
+    for top in range(0, len(gids), rows):
+        band = gids[top : top + rows]
+        found = np.flatnonzero(np.isin(band, wanted))
+        ends = []
+        if len(groups) > 1:
+            kinds = group_of[np.searchsorted(wanted[order], band.take(found))]
+            found, ends = found[kinds.argsort()], np.bincount(kinds).cumsum()[:-1].tolist()
+        y, x = np.divmod(found, gids.shape[1])
+        yield from enumerate(np.split(np.array([x + corner[0], y + corner[1] + top]), ends, axis=1))
+
+
+def _union(stamp: Ints, firsts: Ints, shape: tuple[int, ...]) -> Mask:
+    """The cells under stamps that overlap a lot, by summing counts put at their corners."""
+    counts = np.zeros((shape[0] + 1, shape[1] + 1), np.int32)
+    x, y = firsts
+    for left, top, right, bottom in stamp.tolist():
+        for across, down, sign in (
+            (left, top, 1),
+            (right, top, -1),
+            (left, bottom, -1),
+            (right, bottom, 1),
+        ):
+            np.add.at(
+                counts,
+                ((y + down).clip(0, shape[0]), (x + across).clip(0, shape[1])),
+                np.int32(sign),
+            )
+    return counts.cumsum(axis=0, out=counts).cumsum(axis=1, out=counts)[:-1, :-1] > 0

@@ -1,7 +1,5 @@
 """Applies a Tiled map's layers, from bottom to top, to arrays of walls and costs."""
 
-from collections import defaultdict
-
 import numpy as np
 
 from gamepath.formats.files import within
@@ -71,17 +69,14 @@ class Terrain:
         for gid, tile in layer.tiles.items():
             with within(f"tile {tile.id} of {tile.tileset.name!r}"):
                 effects[gid] = rule.effect(tile.properties, _has_shapes(tile), "tile")
-        by_cost = defaultdict(list)
-        for gid, effect in effects.items():
-            if effect.why_cost:
-                by_cost[effect.cost].append(gid)
-        for cost, gids in sorted(by_cost.items()):
-            self._stamper.paint(self._costs(), cost, layer, gids)
-        reopening = [gid for gid, effect in effects.items() if effect.why_reopens]
-        blocking = [gid for gid, effect in effects.items() if effect.why_wall]
-        self._stamper.paint(self._floor, True, layer, effects if rule.is_floor else ())
-        self._stamper.paint(self.walls, False, layer, reopening)
-        self._stamper.paint(self.walls, True, layer, blocking, by_shapes=True)
+        if costs := {gid: effect.cost for gid, effect in effects.items() if effect.why_cost}:
+            self._stamper.paint(self._costs(), layer, costs)
+        if rule.is_floor:
+            self._stamper.paint(self._floor, layer, dict.fromkeys(effects, True))
+        reopening = {gid: False for gid, effect in effects.items() if effect.why_reopens}
+        self._stamper.paint(self.walls, layer, reopening)
+        blocking = {gid: True for gid, effect in effects.items() if effect.why_wall}
+        self._stamper.paint(self.walls, layer, blocking, by_shapes=True)
         return list(effects.values())
 
     def _apply_objects(self, layer: Layer, rule: LayerRule) -> list[Effect]:

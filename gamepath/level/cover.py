@@ -138,20 +138,37 @@ class _Rasteriser:
         cells, patch_of_cell = cells_of(patches)
         parts = parts[patch_of_cell]
         centres = self.layout.staggered(cells)[:, None]
-        thin = self.is_thin[parts]
+        line, thin = self.is_line[parts], self.is_thin[parts]
         hit = np.empty(len(cells), bool)
-        hit[thin] = self._crosses(parts[thin], centres[thin])
-        hit[~thin] = self._enters(self.parts[parts[~thin]], centres[~thin])
+        for kind, test in (
+            (line, self._crosses),
+            (thin & ~line, self._overlaps),
+            (~thin, self._enters),
+        ):
+            if kind.any():
+                hit[kind] = test(self.parts[parts[kind]], centres[kind])
         return np.hstack([cells[hit], cells[hit] + 1]), parts[hit]
 
-    def _crosses(self, parts: Ints, centres: Floats) -> Mask:
+    def _crosses(self, segments: Geometries, centres: Floats) -> Mask:
+        """Whether any length of each segment is left after clipping it by a cell's sides."""
         import shapely
 
-        cells = np.asarray(shapely.polygons(centres + self.outline - _OFF_THE_EDGE))
-        hit = shapely.intersects(self.parts[parts], cells)
-        within = shapely.intersection(self.parts[parts[hit]], cells[hit])
-        is_line = self.is_line[parts[hit]]
-        hit[hit] = np.where(is_line, shapely.length(within), shapely.area(within)) > _TINY
+        ends = shapely.get_coordinates(segments).reshape(-1, 2, 2) - centres + _OFF_THE_EDGE
+        sides = np.roll(self.outline, 1, axis=0) - self.outline
+        normals = sides[:, ::-1] * (1, -1)
+        start, end = (ends @ normals.T / (normals * self.outline).sum(axis=1) - 1).swapaxes(0, 1)
+        # Both are below 0 on the inner side of a side, and this is where a segment meets it.
+        meets = start / np.where(start == end, 1, start - end)
+        first = np.where(start > 0, np.where(end > 0, 1, meets), 0).max(axis=1)
+        last = np.where(end > 0, meets, 1).min(axis=1)
+        return np.asarray((last - first) * shapely.length(segments) > _TINY)
+
+    def _overlaps(self, polygons: Geometries, centres: Floats) -> Mask:
+        import shapely
+
+        cells = np.asarray(shapely.polygons(centres + self.outline))
+        hit = shapely.intersects(polygons, cells)
+        hit[hit] = shapely.area(shapely.intersection(polygons[hit], cells[hit])) > _TINY**1.5
         return np.asarray(hit)
 
     def _enters(self, polygons: Geometries, centres: Floats) -> Mask:
