@@ -98,7 +98,8 @@ def _tmx(layers: Layers, encoding: str) -> str:
     )
     return (
         '<map version="1.10" tiledversion="1.10.2" orientation="orthogonal" '
-        f'renderorder="right-down" {size} {tile_size} infinite="0" nextlayerid="5" nextobjectid="1">'
+        f'renderorder="right-down" {size} {tile_size} infinite="0"'
+        ' nextlayerid="5" nextobjectid="1">'
         f'<tileset firstgid="1" name="tiles" {tile_size} tilecount="{SHEET_SIDE**2}" '
         f'columns="{SHEET_SIDE}"><image source="tiles.png" width="{pixels}" height="{pixels}"/>'
         f"</tileset>{body}</map>"

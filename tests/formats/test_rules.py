@@ -308,3 +308,14 @@ def test_arcades_own_maps(name, walls):
             if thing.layer == group_name and thing.kind == "tile"
         ]
         assert not placed or np.allclose(placed, [sprite.position for sprite in sprites])
+
+
+@pytest.mark.parametrize(("side", "reach"), [(12, 1), (12, 5), (1100, 2)])
+def test_overlapping_pictures_block_their_union(tmp_path, side, reach):
+    tiles = np.random.default_rng(side).random((side, side)) < 0.12
+    size = f'tilewidth="{32 * reach}" tileheight="{32 * reach}"'
+    tileset = TILESET.format("").replace('tilewidth="32" tileheight="32"', size)
+    level = load(tmp_path, tmx((side, side), layer("Walls", (tiles * 1).tolist()), tileset=tileset))
+    padded = np.pad(tiles, [(0, reach - 1), (reach - 1, 0)])
+    near = np.lib.stride_tricks.sliding_window_view(padded, (reach, reach)).any(axis=(2, 3))
+    assert np.array_equal(~level.grid.walkable, near)
