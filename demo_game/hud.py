@@ -23,6 +23,7 @@ KEYS = {
     "R": "restart",
     "N": "next",
 }
+KEYS_HEIGHT = 30
 _LONGEST_NOTE = 400
 
 
@@ -89,7 +90,7 @@ def draw_status(screen: arcade.Rect, world: World) -> None:
 
 
 def draw_keys(screen: arcade.Rect) -> None:
-    arcade.draw_lbwh_rectangle_filled(0, 0, screen.width, 30, PANEL)
+    arcade.draw_lbwh_rectangle_filled(0, 0, screen.width, KEYS_HEIGHT, PANEL)
     words = sum(_label(word, 12, art.PAPER).content_width for pair in KEYS.items() for word in pair)
     gap = min(28, (screen.width - words) / len(KEYS) - 6)
     x = screen.x - (words + (gap + 6) * len(KEYS) - gap) / 2

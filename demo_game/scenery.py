@@ -118,7 +118,8 @@ def _plain_texture(
 def _read_image(file: Path) -> Image.Image | None:
     try:
         with Image.open(file) as image:
-            return image.convert("RGBA")
+            converted: Image.Image = image.convert("RGBA")
+            return converted
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
 

@@ -5,7 +5,7 @@ import math
 
 import arcade
 
-from demo_game import TILE, art, hud
+from demo_game import TILE, Point, art, hud
 from demo_game.loading import GameMap
 from demo_game.world import BLAST_RADIUS, World
 from gamepath.arcade import draw_debug
@@ -29,6 +29,7 @@ class Stage:
         self.world = world
         self.overlay = Overlay.NONE
         self.shows_whole_map = False
+        self.fixed_focus: Point | None = None
         self._camera = arcade.Camera2D()
         self._zoom, self._focus = self._aim()
 
@@ -44,12 +45,14 @@ class Stage:
         left, bottom, right, top = self.world.level.layout.bounds
         width, height = max(self.window.width, 1), max(self.window.height, 1)
         if self.shows_whole_map:
-            zoom = max(min(width / (right - left), height / (top - bottom)), width / _WIDEST_VIEW)
+            zoom = min(width / (right - left), (height - hud.KEYS_HEIGHT) / (top - bottom))
+            zoom = max(zoom, width / _WIDEST_VIEW)
         else:
             # The art's pixels are two units wide, so zooming by halves keeps them even.
             zoom = max(1, round(2 * height / (_TILES_HIGH * TILE))) / 2
-            bottom, top = bottom - TILE, top + TILE  # Room for the keys and the hearts.
-        x, y = self.world.player.position
+            top += TILE  # Room for the hearts.
+        bottom -= hud.KEYS_HEIGHT / zoom
+        x, y = self.fixed_focus or self.world.player.position
         return zoom, arcade.Vec2(
             _keep_inside(x, left, right, width / zoom), _keep_inside(y, bottom, top, height / zoom)
         )
@@ -100,14 +103,18 @@ class Stage:
             arcade.draw_circle_outline(x, y, radius, art.PAPER, 1 + 5 * strength)
 
     def draw_prompts(self) -> None:
-        """The way to the nearest goal, and the key for a door in reach."""
+        """The way to the nearest goal, marks where sprites are tiny, and the key for a door."""
         world = self.world
         player = self._on_screen(world.player)
         goal = min(world.goals, key=lambda goal: math.dist(goal.position, world.player.position))
         if not self.window.rect.point_in_rect(self._on_screen(goal)):
             colour = art.CYAN if world.gems_left else art.GOLD
             hud.draw_pointer(player, self._on_screen(goal), colour)
-        if door := world.door_in_reach():
+        if self._zoom < 0.5:
+            for sprite in [*world.goals, world.player]:
+                rect = arcade.XYWH(*self._on_screen(sprite), TILE, TILE)
+                arcade.draw_texture_rect(sprite.texture, rect, pixelated=True)
+        elif door := world.door_in_reach():
             x, y = self._on_screen(door)
             y += math.copysign(door.height * self._zoom / 2 + 16, y - player.y + 8)
             hud.panel(arcade.XYWH(x, y, 84, 24), art.GOLD)

@@ -94,4 +94,4 @@ def _in_view(stamps: Stamps, a: NDArray[np.float64], b: NDArray[np.float64]) -> 
     """Which of the boxes with opposite corners `a` and `b` the camera may show."""
     low, high = stamps.view.min(axis=0), stamps.view.max(axis=0)
     within = (np.maximum(a, b) >= low) & (np.minimum(a, b) <= high)
-    return within[:, 0] & within[:, 1]
+    return np.asarray(within[:, 0] & within[:, 1])

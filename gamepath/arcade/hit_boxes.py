@@ -21,7 +21,7 @@ class HitBoxes(NamedTuple):
 
 def as_sprites(sprites: Any, name: str) -> list[arcade.BasicSprite]:
     """The sprites of a sprite list, or of any other collection of them."""
-    found = list(sprites) if isinstance(sprites, Iterable) else [None]
+    found: list[Any] = list(sprites) if isinstance(sprites, Iterable) else [None]
     if not all(isinstance(sprite, arcade.BasicSprite) for sprite in found):
         raise InvalidTypeError(
             f"{name} must be a SpriteList or a list of sprites, not {reprlib.repr(sprites)}"

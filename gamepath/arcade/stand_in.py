@@ -16,7 +16,7 @@ from gamepath.arcade.hit_boxes import as_sprites, read_hit_boxes
 from gamepath.errors import InvalidTypeError, LimitError
 from gamepath.grid import MAX_CELLS, Grid
 from gamepath.level.bodies import Point, as_point, as_size
-from gamepath.level.level import MAX_COORDINATE
+from gamepath.level.layout import MAX_COORDINATE
 
 Cell = tuple[int, int]
 

@@ -33,7 +33,7 @@ def keep_only(world, kind):
 
 
 def assert_clear_of_walls(world):
-    corners = (world.crowd.boxes + (0.01, 0.01, -0.01, -0.01))[:, [0, 1, 2, 1, 2, 3, 0, 3]]
+    corners = np.add(world.crowd.boxes, (0.01, 0.01, -0.01, -0.01))[:, [0, 1, 2, 1, 2, 3, 0, 3]]
     xs, ys = world.level.layout.cells_at(corners.reshape(-1, 2)).T
     assert world.level.grid.walkable[ys, xs].all()
 
