@@ -11,7 +11,7 @@ import sys
 from collections.abc import Sequence
 from types import ModuleType
 
-from gamepath.cli import check, path
+from gamepath.cli import check, path, watch
 from gamepath.cli.maps import in_command_terms
 from gamepath.errors import GamepathError
 from gamepath.formats import printable
@@ -19,6 +19,7 @@ from gamepath.formats import printable
 _COMMANDS: dict[str, ModuleType] = {
     "check": check,
     "path": path,
+    "watch": watch,
 }
 
 

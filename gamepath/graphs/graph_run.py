@@ -45,7 +45,7 @@ class GraphRun:
 
     def h(self, node: Any) -> float:
         space = self._space
-        return space.estimate(node, space.goal) if self._algorithm == ASTAR else 0  # type: ignore[no-any-return]
+        return space.estimate(node, space.goal) if self._algorithm == ASTAR else 0
 
     def parent(self, node: Any) -> Any:
         return self._state.open[node] if self.is_open(node) else self._state.parents[node]

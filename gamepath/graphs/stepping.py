@@ -86,6 +86,15 @@ class Search(Generic[Node]):
     def __repr__(self) -> str:
         return f"<Search by {self.algorithm}: {self.status}, {self.expansions} expanded>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Compiled memory cannot be copied, but a search always goes the same way: replay it.
+        arguments = self.start, self.goal, self._graph, self.algorithm, self._heuristic
+        again = functools.partial(type(self), max_expansions=self._cap, weight=self._weight)
+        return again, arguments, self.expansions + (self.status == "no_path")
+
+    def __setstate__(self, steps: int) -> None:
+        self.step(steps)
+
     def step(self, n: int = 1) -> Status:
         """Expand `n` nodes, or fewer if the search ends first. Return the status."""
         budget = as_count(n, "n")

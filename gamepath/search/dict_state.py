@@ -1,7 +1,7 @@
 """The state of a search whose nodes are Python objects."""
 
 import reprlib
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from heapq import heappop, heappush
 from typing import Any
 
@@ -19,7 +19,6 @@ class DictState:
         self.costs: dict[Any, float] = {}
         self.parents: dict[Any, Any] = {}  # Of the nodes that were taken.
         self.last: Any = start
-        self.cost_to_beat = self.costs.get
         self._heap: list[tuple[float, int, Any, float, Any]] = []
         self._order, self._ageing = 0, -1 if newest_first else 1
         self.reach(start, start, 0, 0)
@@ -40,6 +39,10 @@ class DictState:
                 self.last = node
                 return node, cost
         return None, -1
+
+    @property
+    def cost_to_beat(self) -> Callable[[Any, float], float]:
+        return self.costs.get
 
     def is_closed(self, node: Any) -> bool:
         return node in self.parents

@@ -1,6 +1,8 @@
 """The four algorithms and `Search` on grids of every tiling."""
 
+import copy
 import math
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -114,6 +116,17 @@ def test_searches_on_one_grid_do_not_disturb_each_other():
         second.step()
         grid.find_path((3, 3), (40, 50))
     assert (len(first.path), second.path) == (60, [(5, y) for y in range(5, 10)])
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+@pytest.mark.parametrize("graph", [gp.Grid(np.ones((6, 6))), nx.grid_2d_graph(6, 6)])
+def test_a_copy_of_a_search_goes_on_by_itself(graph, clone):
+    search = gp.Search((0, 0), (5, 4), graph, heuristic=gp.euclidean_distance)
+    search.step(3)
+    twin, closed = clone(search), search.closed
+    search.run()
+    assert (twin.closed, twin.expansions) == (closed, 3)
+    assert (twin.run(), twin.path) == ("found", search.path)
 
 
 def test_a_cell_off_the_grid_raises():
