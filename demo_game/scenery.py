@@ -1,6 +1,5 @@
 """Drawing any map, in any orientation, where Tiled draws it."""
 
-import functools
 from pathlib import Path
 
 import arcade
@@ -21,7 +20,7 @@ _PLAIN = [
     ("#565273", "#4c4868"),
     ("#74503a", "#60422f"),
     ("#bfa46e", "#a89a5c"),
-    ("#262238", "#1e1a2e"),
+    ("#2d2942", "#363452"),
 ]
 
 
@@ -43,6 +42,7 @@ class Scenery:
             for picture in pictures
             if picture.path and (image := images[picture.path])
         }
+        self._plain_textures = [_plain_texture(level.layout.outline, *pair) for pair in _PLAIN]
         tiles = sum(len(layer.indices) for layer in self._layers)
         has_floor = tiles >= level.grid.walkable.size or (pictures and self.background != art.INK)
         self._is_plain = not has_floor or len(self._textures) < len(pictures)
@@ -94,24 +94,19 @@ class Scenery:
         xs, ys = cells.T
         cost = grid.cost[ys, xs]
         kinds = np.select([~grid.walkable[ys, xs], cost > 1, cost < 1], [3, 1, 2])
-        size = np.ptp(layout.outline, axis=0)
-        outline = tuple((x, y) for x, y in (layout.outline / size).tolist())
-        textures = [_plain_texture(outline, *colours) for colours in _PLAIN]
-        scale = tuple((size / TILE).tolist())
+        textures = self._plain_textures
         return [
-            arcade.Sprite(textures[kind], scale, x, y)
+            arcade.Sprite(textures[kind], center_x=x, center_y=y)
             for kind, (x, y) in zip(kinds.tolist(), layout.centres(cells).tolist(), strict=True)
         ]
 
 
-@functools.cache
-def _plain_texture(
-    outline: tuple[tuple[float, float], ...], fill: str, edge: str
-) -> arcade.Texture:
-    image = Image.new("RGBA", (TILE, TILE))
-    middle = (TILE - 1) / 2
-    corners = [(middle + x * (TILE - 0.5), middle - y * (TILE - 0.5)) for x, y in outline]
-    ImageDraw.Draw(image).polygon([(round(x), round(y)) for x, y in corners], fill, edge)
+def _plain_texture(outline: NDArray[np.float64], fill: str, edge: str) -> arcade.Texture:
+    corners = outline * (1, -1)
+    corners = (corners - corners.min(axis=0)).clip(max=_LARGEST_TEXTURE).round().astype(int)
+    width, height = corners.max(axis=0).tolist()
+    image = Image.new("RGBA", (width, height))
+    ImageDraw.Draw(image).polygon(corners.ravel().tolist(), fill, edge)
     return arcade.Texture(image)
 
 
@@ -126,7 +121,9 @@ def _read_image(file: Path) -> Image.Image | None:
 
 def _cut(picture: Picture, image: Image.Image) -> arcade.Texture:
     left, top, width, height = picture.source
-    pixels = np.array(image.crop((left, top, left + max(width, 1), top + max(height, 1))))
+    left, top = min(max(left, 0), image.width), min(max(top, 0), image.height)
+    width, height = min(max(width, 1), image.width), min(max(height, 1), image.height)
+    pixels = np.array(image.crop((left, top, left + width, top + height)))
     if picture.transparent:
         pixels[(pixels[..., :3] == picture.transparent[:3]).all(axis=2)] = 0
     across, down = (-1 if is_mirrored else 1 for is_mirrored in picture.mirrored)

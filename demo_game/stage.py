@@ -110,7 +110,7 @@ class Stage:
         if not self.window.rect.point_in_rect(self._on_screen(goal)):
             colour = art.CYAN if world.gems_left else art.GOLD
             hud.draw_pointer(player, self._on_screen(goal), colour)
-        if self._zoom < 0.5:
+        if self._zoom < 0.6:
             for sprite in [*world.goals, world.player]:
                 rect = arcade.XYWH(*self._on_screen(sprite), TILE, TILE)
                 arcade.draw_texture_rect(sprite.texture, rect, pixelated=True)

@@ -152,7 +152,7 @@ class PlayView(arcade.View):
             with self._showing_problems():
                 self.play(GameMap(old.map.path, self._settings))
                 self._note = f"Reloaded {old.map.path.name}"
-                if self.stage.world.places.player == old.world.places.player:
+                if self.stage.world.places.marked("player") == old.world.places.marked("player"):
                     self.stage.world.put_player(old.world.player.position)
                 self.stage.follow(dt=10)
 
