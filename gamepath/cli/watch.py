@@ -88,7 +88,7 @@ def _map(arguments: argparse.Namespace) -> "Scene":
     level, file = load_level(arguments), arguments.save
     if file and file.exists() and any(u.exists() and file.samefile(u) for u in _images_of(level)):
         raise InvalidValueError(f"{str(file)!r} is one of the map's own images; pick another name")
-    start, goal = _marked(level, "start", "S", "player"), _marked(level, "goal", "G", "exit")
+    start, goal = _marked(level, "start", "S", "player"), _marked(level, "goal", "G")
     title = printable(Path(arguments.map).name)
     return scene_of(level, title, *_ends(level, arguments, start, goal))
 

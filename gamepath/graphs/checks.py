@@ -31,13 +31,14 @@ def check_options(graph: Any, heuristic: Any, weight: Any, max_expansions: Any) 
     return UNLIMITED if max_expansions is None else as_count(max_expansions, "max_expansions")
 
 
-def check_hashable(start: Any, goal: Any) -> None:
-    """Raise unless both can be nodes."""
+def check_hashable(node: Any) -> None:
+    """Raise unless this can be a node, or is a tuple of nodes."""
     try:
-        hash((start, goal))
+        hash(node)
     except TypeError as error:
         raise InvalidTypeError(
-            f"the start and the goal must be hashable, as tuples are ({error})"
+            f"a node must be hashable, as a tuple is ({error}); "
+            "the arguments are (start, goal, graph)"
         ) from None
 
 

@@ -13,15 +13,12 @@ from gamepath.grid.searcher import RESUME, Searcher
 from gamepath.grid.tiling import STRAIGHT_TICKS
 from gamepath.search.loop import FOUND
 
-_LONGEST_STEP = 2  # In rows or columns, on a staggered grid.
-
 
 class GridRun:
     """Like `GraphRun`. Unlike `Grid.find_path` it takes no short cut, so that all of it shows."""
 
     def __init__(self, start: Cell, goal: Cell, grid: Grid, algorithm: int, heuristic: int) -> None:
         self._grid, self._start = grid, start
-        self._expanded = 0
         starts = [grid._node(start, "start")] if grid.walkable[start[::-1]] else []
         with grid._lock:
             self._searcher = searcher = Searcher(grid._engine.tables)
@@ -33,7 +30,6 @@ class GridRun:
     def advance(self, budget: int) -> tuple[int, int]:
         with self._grid._lock:
             status, expanded, cells, cost = self._searcher.run(RESUME, 0, 0, 0, budget)
-        self._expanded += expanded
         if status == FOUND:
             self.found = Path(cells, cost)
         return status, expanded
@@ -42,13 +38,22 @@ class GridRun:
         return self._grid._cell(int(self._searcher.parts.state.tally["last"]))
 
     def nodes(self, *, is_open: bool) -> Iterable[Cell]:
-        # A young search on a large grid has not come far, so most of the grid need not be read.
-        reach = _LONGEST_STEP * self._expanded
-        left, top = (max(0, place - reach) for place in self._start)
-        right, bottom = (place + reach + 1 for place in self._start)
-        near = self._nodes.reshape(self._grid.walkable.shape)[top:bottom, left:right]
+        left, top, near = self._explored()
         rows, columns = np.nonzero((near["stamp"] != 0) & (near["open"] == is_open))
         return zip((columns + left).tolist(), (rows + top).tolist(), strict=True)
+
+    def _explored(self) -> tuple[int, int, Array]:
+        """Left, top and contents of a box round all that was reached, to read in place of all."""
+        (x, y), nodes = self._start, self._nodes.reshape(self._grid.walkable.shape)
+        radius, count = 8, -1
+        while True:
+            left, top = max(0, x - radius), max(0, y - radius)
+            near = nodes[top : y + radius + 1, left : x + radius + 1]
+            # What was reached hangs together, so if a wider box adds nothing, nothing is beyond.
+            count, before = int(np.count_nonzero(near["stamp"])), count
+            if count == before:
+                return left, top, near
+            radius *= 2
 
     def is_open(self, cell: Cell) -> bool:
         return bool(self._open[self._grid._node(cell, "cell")])

@@ -3,14 +3,13 @@
 import itertools
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from math import inf
 from typing import Any
 
 from gamepath.errors import InvalidTypeError
 from gamepath.graphs import checks
 from gamepath.grid import Grid
 from gamepath.search.dict_state import DictState
-from gamepath.search.loop import BAD_STEP, BFS, DFS, advance
+from gamepath.search.loop import BAD_STEP, DFS, advance
 
 Edge = tuple[Any, float]
 Heuristic = Callable[[Any, Any], float]
@@ -48,7 +47,7 @@ class GraphSpace:
     def advance(self, state: DictState, algorithm: int, budget: int) -> tuple[int, int]:
         """Run the loop, and explain what it trips over."""
         try:
-            outcome = advance(self, state, algorithm, budget, self.price, self.weight)
+            outcome = advance(self, state, algorithm, budget, self.price, self.weight)  # type: ignore[arg-type]
         except TypeError as error:
             if checks.is_unexplained(error):
                 checks.blame(state.last, self.priced_edges, error)
@@ -86,18 +85,11 @@ class _MultigraphSpace(GraphSpace):
                 yield neighbor, attributes
 
 
-class _PassableSpace(GraphSpace):
-    """Wraps another for BFS, which would not see that an infinite cost bars an edge."""
+class _DepthFirstSpace(GraphSpace):
+    """Wraps another: the loop goes down the last edge first, and a textbook DFS down the first."""
 
     def edges(self, node: Any) -> list[Edge]:
-        return [edge for edge in self.graph.priced_edges(node) if edge[1] != inf]
-
-
-class _DepthFirstSpace(_PassableSpace):
-    """The loop goes down the last edge first, and a textbook DFS down the first."""
-
-    def edges(self, node: Any) -> list[Edge]:
-        return _PassableSpace.edges(self, node)[::-1]
+        return list(self.graph.priced_edges(node))[::-1]
 
 
 def space_of(
@@ -109,10 +101,8 @@ def space_of(
             f"{reprlib.repr(graph)} is not a graph; the arguments are (start, goal, graph), where "
             "graph is a dict, a Grid, a networkx graph or an object with a neighbors(node) method"
         )
-    checks.check_hashable(start, goal)
+    checks.check_hashable((start, goal))
     space = _plain_space(start, goal, graph, heuristic, weight)
-    if algorithm == BFS:
-        return _PassableSpace(space, goal, None)
     return _DepthFirstSpace(space, goal, None) if algorithm == DFS else space
 
 

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any, Generic, Literal, TypeVar
 
 from gamepath.errors import InvalidValueError
-from gamepath.graphs.checks import DEFAULT_WEIGHT, check_options
+from gamepath.graphs.checks import DEFAULT_WEIGHT, check_hashable, check_options
 from gamepath.graphs.graph_run import GraphRun
 from gamepath.graphs.grid_run import GridRun
 from gamepath.grid import Grid
@@ -61,7 +61,10 @@ class Search(Generic[Node]):
 
     def _as_node(self, node: Any, name: str = "cell") -> Any:
         graph = self._graph
-        return graph._cell(graph._node(node, name)) if isinstance(graph, Grid) else node
+        if isinstance(graph, Grid):
+            return graph._cell(graph._node(node, name))
+        check_hashable(node)
+        return node
 
     def _begin(self) -> None:
         start: Any = self.start

@@ -13,6 +13,7 @@ class DictState:
 
     The newest first suits A*, as it is nearer the goal; the oldest first is less work for the heap.
     Hashing nodes is much of a search's time, so this keeps only what it takes to find a path.
+    It lacks `is_closed`: DFS needs a `TrackedState`.
     """
 
     def __init__(self, start: Hashable, newest_first: bool = True) -> None:
@@ -43,9 +44,6 @@ class DictState:
     @property
     def cost_to_beat(self) -> Callable[[Any, float], float]:
         return self.costs.get
-
-    def is_closed(self, node: Any) -> bool:
-        return node in self.parents
 
     def reaches(self) -> int:
         return abs(self._order)

@@ -84,6 +84,8 @@ def advance(
                 if cost < cost_to_beat(neighbor, inf):
                     key = cost + estimate(neighbor, goal) if guided else cost
                     state.reach(neighbor, node, cost, key)
+            elif step == inf:  # It bars the edge even for a search that heeds no cost.
+                continue
             elif algorithm == BFS:
                 if cost_to_beat(neighbor, -1.0) < 0:
                     state.reach(neighbor, node, cost, state.reaches())

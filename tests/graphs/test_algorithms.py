@@ -223,6 +223,7 @@ def test_sets_of_neighbours_give_the_same_path_in_every_process():
     [
         (lambda: gp.bfs({"a": ["b"]}, "a", "b"), "start, goal, graph"),
         (lambda: gp.bfs([0], 1, {}), "hashable"),
+        (lambda: gp.Search(0, 1, {}).g([0]), "hashable"),
         (lambda: gp.bfs(0, 1, {0: [[1]]}), "hashable"),
         (lambda: gp.dijkstra("a", "b", {"a": [("b", 2)]}), "dict of dicts"),
         (lambda: gp.bfs(0, 1, {0: None}), "edges of 0"),

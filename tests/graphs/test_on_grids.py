@@ -129,6 +129,13 @@ def test_a_copy_of_a_search_goes_on_by_itself(graph, clone):
     assert (twin.run(), twin.path) == ("found", search.path)
 
 
+def test_the_sets_are_whole_far_from_the_start():
+    search = gp.Search((150, 1), (0, 0), gp.Grid(np.ones((3, 400)), diagonal="never"))
+    search.run()
+    reached = {cell for cell in np.ndindex(400, 3) if search.g(cell) < math.inf}
+    assert search.open | search.closed == reached >= set(search.path)
+
+
 def test_a_cell_off_the_grid_raises():
     grid = gp.Grid.from_text("..")
     for call in (gp.astar, gp.Search):

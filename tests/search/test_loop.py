@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import networkx as nx
 import pytest
 
-from gamepath.search.dict_state import DictState
+from gamepath.search.dict_state import DictState, TrackedState
 from gamepath.search.loop import ASTAR, BAD_STEP, BFS, DFS, DIJKSTRA, FOUND, RUNNING, advance
 
 
@@ -22,7 +22,7 @@ def space_of(graph, goal, estimate=None):
 def random_graph(seed):
     rng, graph = random.Random(seed), nx.gnm_random_graph(30, 120, seed, directed=True)
     nx.add_path(graph, range(30))
-    nx.set_edge_attributes(graph, {edge: rng.randint(0, 9) / 2 for edge in graph.edges}, "weight")
+    nx.set_edge_attributes(graph, {edge: rng.randint(0, 9) for edge in graph.edges}, "weight")
     return graph
 
 
@@ -41,7 +41,7 @@ def test_one_expansion_at_a_time_is_optimal_with_an_inconsistent_heuristic(seed,
 
 @pytest.mark.parametrize("seed", range(5))
 def test_dfs_builds_the_tree_that_recursion_would(seed):
-    graph, state = random_graph(seed), DictState(0)
+    graph, state = random_graph(seed), TrackedState(0, newest_first=False)
     advance(space_of(graph, None), state, DFS, 1000)
     expected = nx.dfs_predecessors(graph, 0, sort_neighbors=lambda nodes: list(nodes)[::-1])
     assert state.parents == {0: 0, **expected}
