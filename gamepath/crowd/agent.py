@@ -177,10 +177,11 @@ class Agent:
     def size(self, size: Any) -> None:
         footprint = self._footprint._replace(size=Footprint.of_size(size).size)
         if self._takes_orders() and footprint != self._footprint:
-            self._footprint = footprint
+            self._footprint, stop_at = footprint, self._record["stop_at"]
             self._crowd._roster.reshape(self._slot, footprint)
             if self._order is not None:
                 self._crowd._roster.command(self._slot, self._order)
+                self._record["stop_at"] = stop_at
 
     @property
     def velocity(self) -> Point:

@@ -41,8 +41,6 @@ def conclude(
     Returns how many there are of each, and how many followed a path that they already had.
     """
     for party in parties:
-        if not party.resting:
-            party.closer = 0
         party.resting = 0
     moves = reaches = followers = 0
     for slot in range(len(agents)):
@@ -111,10 +109,11 @@ def _judge_chase(lattice: Lattice, agent: Record, party: Record) -> bool:
     # An agent jostled just out of reach is still on the same approach.
     if gap > agent.stop_at + radius_of(agent) / 2 + _ROUNDING:
         agent.announced = False
+        agent.closer *= agent.rest > 0
     arrived = gap <= agent.stop_at + _ROUNDING and has_reached(
         lattice, agent, party, agent.x, agent.y, agent.stop_at
     )
-    if arrived and gap <= stopping_gap(agent, party) + _ROUNDING:
+    if arrived and gap <= stopping_gap(agent) + _ROUNDING:
         come_to_rest(agent, party, 1)
     elif agent.rest == 1 and agent.state == ARRIVED and not agent.at_end:
         wake(agent)
@@ -137,8 +136,8 @@ def come_to_rest(agent: Record, party: Record, rest: int) -> None:
 
 
 @inline_kernel
-def stopping_gap(agent: Record, party: Record) -> float:
-    return float(max(agent.stop_at - party.closer, 0.0))
+def stopping_gap(agent: Record) -> float:
+    return float(max(agent.stop_at - agent.closer, 0.0))
 
 
 @inline_kernel

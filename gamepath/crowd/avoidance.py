@@ -1,8 +1,4 @@
-"""Bending each agent's step round the others.
-
-Of two agents going the same way only the one behind gives way, so a queue always drains from its
-head. Any others both step aside, and if they still get nowhere they squeeze past each other.
-"""
+"""Bending each agent's step round the others."""
 
 import math
 from typing import NamedTuple
@@ -11,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
-from gamepath.crowd.limits import add_limit, nearest_allowed, take_step
-from gamepath.crowd.neighbours import NOTICE, Buckets, find_near, sort_agents
-from gamepath.crowd.records import Record, Records, box_of
+from gamepath.crowd.limits import nearest_allowed, take_step
+from gamepath.crowd.manners import Pressure, feel, heed_followers, jostle
+from gamepath.crowd.neighbours import Buckets, find_near, sort_agents
+from gamepath.crowd.records import ARRIVED, CHASE, Record, Records, box_of
 from gamepath.crowd.review import regain_footing
 from gamepath.crowd.settling import keep_resting, mill_round, presses_in, return_to_spot
 from gamepath.level.layout import Floats
@@ -22,24 +19,21 @@ from gamepath.level.walking.lattice import (
     Lattice,
     Pair,
     clamp,
+    cost_at,
     length,
+    pixel_length,
     to_pixels,
 )
 
 _MOST_NEIGHBOURS = 48
-_SAME_WAY = 0.3  # The cosine of the widest angle between two that count as one stream.
-_SNUG = 0.95  # Those at rest put up with being this near, or they would never stop shuffling.
-_LEAST_PUSH = 0.002  # In radii.
-_IMPATIENCE_RISE, _IMPATIENCE_FALL = 0.7, 1.0  # A second.
-_ONCOMING = -0.5  # A cosine.
-_KEEP_RIGHT = 0.5  # Radians.
-_WARY_FOR = 0.7  # Seconds.
-_GIVE = 30.0  # A second: how fast a walking agent backs out of an overlap.
-_PRESSED = 0.8
-_CRAMPED = 0.9
-_AGILITY = 15.0
-_HEAD_OF_QUEUE = 0.8
-_BEARABLE_PROGRESS = 0.6
+_KEEP_RIGHT = 0.5  # Radians, for a stream that has met oncoming agents.
+_HEAD_OF_QUEUE = 0.8  # The share of its step that those ahead leave to it.
+_BEARABLE_HEADWAY = 0.5
+# In seconds.
+_WARY_FOR = 0.7
+_TO_TURN = 0.07
+_TO_LOSE_PATIENCE, _TO_REGAIN_PATIENCE = 1.4, 1.0
+_TREND = 0.15
 
 
 class Scratch(NamedTuple):
@@ -53,17 +47,6 @@ class Scratch(NamedTuple):
         return cls(np.zeros(_MOST_NEIGHBOURS, np.int32), np.zeros((_MOST_NEIGHBOURS + 2, 3)))
 
 
-class Pressure(NamedTuple):
-    """What an agent's neighbours ask of it."""
-
-    limits: int
-    push: Pair
-    swerve: float  # To its left; negative to its right.
-    wary: float
-    obstructed: bool  # By someone whom waiting will not clear.
-    leans_on: int  # The sorted index of a resting agent of its party that it walks into, or -1.
-
-
 @kernel
 def step_together(
     lattice: Lattice,
@@ -74,19 +57,20 @@ def step_together(
     dt: float,
 ) -> None:
     """Move every agent to `next_x` and `next_y`, or as near as the others let it."""
-    sorting = sort_agents(lattice, agents, buckets)
+    sorting, others = sort_agents(lattice, agents, buckets), buckets.sorted
     for index in range(sorting.agents):
-        me = buckets.sorted[index]
+        me = others[index]
         agent = agents[me.slot]
         near = scratch.near[: find_near(buckets, sorting, index, me.x, me.y, scratch.near)]
-        agent.wary = max(agent.wary - dt / _WARY_FOR, 0.0)
-        if len(near):
-            _make_way(lattice, agent, parties, me, buckets.sorted, near, scratch.limits, dt)
+        if not (me.way_x or me.way_y):
+            _stand(lattice, agent, me, others, near, scratch.limits, dt)
+        elif len(near):
+            _walk(lattice, agent, parties[agent.party], me, others, near, scratch.limits, dt)
         else:
             agent.impatience = agent.stalled = agent.turn = agent.wary = agent.dodge = 0
-            agent.headway = 1
+            agent.trend_x, agent.trend_y, agent.headway = me.way_x, me.way_y, 1
         if me.rest:
-            keep_resting(agent, me, buckets.sorted, near)
+            keep_resting(agent, parties[agent.party], me, others, near)
             return_to_spot(lattice, agent, buckets, sorting, index, scratch.near)
     for agent in agents:
         agent.x, agent.y = agent.next_x, agent.next_y
@@ -95,10 +79,26 @@ def step_together(
 
 
 @inline_kernel
-def _make_way(
+def _stand(
     lattice: Lattice,
     agent: Record,
-    parties: Records,
+    me: Record,
+    others: Records,
+    near: NDArray[np.int32],
+    limits: Floats,
+    dt: float,
+) -> None:
+    agent.impatience = agent.wary = agent.dodge = agent.trend_x = agent.trend_y = agent.headway = 0
+    push = jostle(me, others, near, agent.order == CHASE and agent.state == ARRIVED)
+    if push != (0.0, 0.0):
+        take_step(lattice, agent, limits, len(near[:0]), (0.0, 0.0), push, agent.speed * dt)
+
+
+@inline_kernel
+def _walk(
+    lattice: Lattice,
+    agent: Record,
+    party: Record,
     me: Record,
     others: Records,
     near: NDArray[np.int32],
@@ -107,33 +107,46 @@ def _make_way(
 ) -> None:
     free = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
     stride = length(free[0], free[1])
-    if not stride:
-        agent.impatience = 0
-        push = _jostle(me, others, near)
-        if push != (0.0, 0.0):
-            take_step(lattice, agent, limits, 0, free, push, agent.speed * dt)
-        return
-    party = parties[agent.party]
-    pressure = _feel(me, others, near, stride, dt, presses_in(lattice, agent, party), limits)
-    agent.wary = max(agent.wary, pressure.wary)
-    dodge = clamp(pressure.swerve - _KEEP_RIGHT * agent.wary, -1.0, 1.0)
-    agent.dodge += (dodge - agent.dodge) * min(1.0, _AGILITY * dt)
-    if abs(agent.dodge) < 0.01 or agent.at_end:
-        agent.dodge = 0
-    want = _turned(free, agent.dodge * (1 - agent.impatience) + agent.turn)
+    pressure = feel(me, others, near, stride, dt, presses_in(lattice, agent, party), limits)
+    want = _turned(free, _dodge(lattice, agent, me, pressure, dt) + agent.turn)
     step, count = nearest_allowed(limits, pressure.limits, want), pressure.limits
+    # Only the head of a queue shoves those behind it. If all did, a queue would churn.
     if step[0] * want[0] + step[1] * want[1] < _HEAD_OF_QUEUE * stride**2:
-        count = _heed_followers(me, others, near, stride, limits, count)
+        count = heed_followers(me, others, near, stride, limits, count)
     if step != free or pressure.push != (0.0, 0.0):
         step = take_step(lattice, agent, limits, count, want, pressure.push, agent.speed * dt)
-    progress = (step[0] * free[0] + step[1] * free[1]) / stride**2
-    agent.headway += (progress - agent.headway) * min(1.0, _AGILITY * dt)
-    rate = -_IMPATIENCE_FALL
-    if pressure.obstructed:
-        rate = _IMPATIENCE_RISE * (1 - progress / _BEARABLE_PROGRESS)
-    agent.impatience = clamp(agent.impatience + rate * dt, 0.0, 1.0)
-    pace = length(step[0], step[1]) / stride
-    mill_round(lattice, agent, party, me, others, pressure.leans_on, (progress, pace), dt)
+    full_stride = agent.speed * dt / cost_at(lattice, agent.x, agent.y)
+    share = step[0] / full_stride, step[1] / full_stride
+    _take_stock(agent, me, share, pressure.obstructed, dt)
+    pace = length(share[0], share[1])
+    mill_round(lattice, agent, party, me, others, pressure.leans_on, pace, dt)
+
+
+@inline_kernel
+def _dodge(lattice: Lattice, agent: Record, me: Record, pressure: Pressure, dt: float) -> float:
+    """The angle by which an agent turns aside in this step."""
+    agent.wary = max(agent.wary - dt / _WARY_FOR, pressure.wary)
+    wanted = clamp(pressure.swerve - _KEEP_RIGHT * agent.wary, -1.0, 1.0)
+    agent.dodge += (wanted - agent.dodge) * min(1.0, dt / _TO_TURN)
+    if abs(agent.dodge) < 0.01 and not wanted:
+        agent.dodge = 0
+        return 0.0
+    # Turning aside just before its aim would have it circle that.
+    to_aim = pixel_length(lattice, agent.aim_x - agent.x, agent.aim_y - agent.y) / me.radius
+    return float(agent.dodge * (1 - agent.impatience) * clamp(to_aim / 2 - 0.75, 0.0, 1.0))
+
+
+@inline_kernel
+def _take_stock(agent: Record, me: Record, step: Pair, obstructed: bool, dt: float) -> None:
+    """Note how an agent is getting on. Steps to and fro cancel out."""
+    weight = min(1.0, dt / _TREND)
+    agent.trend_x += (step[0] - agent.trend_x) * weight
+    agent.trend_y += (step[1] - agent.trend_y) * weight
+    agent.headway = agent.trend_x * me.way_x + agent.trend_y * me.way_y
+    change = -dt / _TO_REGAIN_PATIENCE
+    if obstructed:
+        change = dt / _TO_LOSE_PATIENCE * (1 - agent.headway / _BEARABLE_HEADWAY)
+    agent.impatience = clamp(agent.impatience + change, 0.0, 1.0)
 
 
 @inline_kernel
@@ -142,147 +155,3 @@ def _turned(step: Pair, angle: float) -> Pair:
         return step
     sine, cosine = math.sin(angle), math.cos(angle)
     return step[0] * cosine - step[1] * sine, step[0] * sine + step[1] * cosine
-
-
-@inline_kernel
-def _jostle(me: Record, others: Records, near: NDArray[np.int32]) -> Pair:
-    """The push on an agent that stands."""
-    push_x, push_y, pushers = 0.0, 0.0, 0
-    for index in near:
-        other = others[index]
-        x, y, distance = _bearing(me, other)
-        overlap = (me.radius + other.radius) * _SNUG - distance
-        if overlap > 0:
-            away_x, away_y = _out_of_the_way(other, x, y)
-            overlap *= 1.0 if _walks(other) else 0.5
-            push_x, push_y = push_x + away_x * overlap, push_y + away_y * overlap
-            pushers += 1
-    return _tempered(me, push_x, push_y, pushers)
-
-
-@inline_kernel
-def _feel(
-    me: Record,
-    others: Records,
-    near: NDArray[np.int32],
-    stride: float,
-    dt: float,
-    presses: bool,
-    limits: Floats,
-) -> Pressure:
-    """What the neighbours of an agent that walks ask of it. It writes their `limits`."""
-    count, pushers, leans_on, obstructed = 0, 0, -1, False
-    push_x = push_y = swerve = wary = 0.0
-    for index in near:
-        other = others[index]
-        x, y, distance = _bearing(me, other)
-        mates = me.party == other.party
-        in_stream = _in_one_stream(me, other)
-        if in_stream and not _is_behind(me, other, x, y):
-            continue
-        contact = me.radius + other.radius
-        in_front = x * me.way_x + y * me.way_y > 0
-        touches = in_front and distance < contact * 1.05 + stride
-        if mates and other.rest:
-            leans_on = index if touches else leans_on
-            contact *= _PRESSED if presses else 1.0
-        elif in_stream and other.speed >= 0.9 * me.speed:
-            wary = max(wary, other.wary - 0.1)
-        else:
-            contact *= 1 - max(me.impatience, other.impatience * (not in_stream))
-            oncoming = me.way_x * other.way_x + me.way_y * other.way_y < _ONCOMING
-            dodge = _swerve(me, other, x, y, distance, oncoming)
-            swerve += dodge
-            obstructed |= touches or dodge != 0
-            wary = 1.0 if oncoming and dodge < 0 else wary
-        room = distance - contact
-        if distance < contact * _CRAMPED and _walks(other):
-            overlap = contact * _CRAMPED - distance
-            push_x, push_y = push_x - x * overlap, push_y - y * overlap
-            pushers += 1
-        if in_stream:
-            room += max(x * other.velocity_x + y * other.velocity_y, 0.0) * dt
-        elif _walks(other):
-            room /= 2  # It takes the other half.
-        if room < stride and contact > 0:
-            count = add_limit(limits, count, x, y, room)
-    give = min(1.0, _GIVE * dt)
-    push = _tempered(me, push_x * give, push_y * give, pushers)
-    return Pressure(count, push, swerve, wary, obstructed, leans_on)
-
-
-@inline_kernel
-def _heed_followers(
-    me: Record, others: Records, near: NDArray[np.int32], stride: float, limits: Floats, count: int
-) -> int:
-    """Add limits for those behind. Only the head of a queue may shove them, or all would churn."""
-    for index in near:
-        other = others[index]
-        x, y, distance = _bearing(me, other)
-        room = distance - (me.radius + other.radius) * _CRAMPED
-        if room < stride and _in_one_stream(me, other) and not _is_behind(me, other, x, y):
-            count = add_limit(limits, count, x, y, room)
-    return count
-
-
-@inline_kernel
-def _in_one_stream(me: Record, other: Record) -> bool:
-    """Whether two agents walk the same way, or will once they are through the same gap."""
-    if not _walks(other):
-        return False
-    if me.party == other.party or me.way_x * other.way_x + me.way_y * other.way_y > _SAME_WAY:
-        return True
-    one_gap = length(me.aim_x - other.aim_x, me.aim_y - other.aim_y) < 3
-    return bool(one_gap and me.bound_x * other.bound_x + me.bound_y * other.bound_y > _SAME_WAY)
-
-
-@inline_kernel
-def _tempered(me: Record, x: float, y: float, pushers: int) -> Pair:
-    if length(x, y) < _LEAST_PUSH * me.radius:
-        return 0.0, 0.0
-    # Many pushes at once, each enough alone, would overshoot and come back.
-    share = 1 / max(1.0, pushers / 2.5)
-    return x * share, y * share
-
-
-@inline_kernel
-def _walks(other: Record) -> bool:
-    return bool(other.way_x or other.way_y)
-
-
-@inline_kernel
-def _bearing(me: Record, other: Record) -> tuple[float, float, float]:
-    """The unit vector to another agent, and the distance."""
-    dx, dy = other.x - me.x, other.y - me.y
-    distance = length(dx, dy)
-    if distance > 1e-6:
-        return dx / distance, dy / distance, distance
-    # Two on one point part along a line of their own.
-    angle = 2.399963 * (me.slot + other.slot) + math.pi * (me.slot < other.slot)
-    return math.cos(angle), math.sin(angle), 0.0
-
-
-@inline_kernel
-def _is_behind(me: Record, other: Record, x: float, y: float) -> bool:
-    """True for exactly one of two walking agents."""
-    lead = x * (me.way_x + other.way_x) + y * (me.way_y + other.way_y)
-    return bool(lead > 0 if abs(lead) > 1e-3 else other.slot < me.slot)
-
-
-@inline_kernel
-def _out_of_the_way(other: Record, x: float, y: float) -> Pair:
-    """Away from another agent, and off its line if it walks, so as not to be swept along."""
-    side = 1.0 if x * other.way_y - y * other.way_x >= 0 else -1.0
-    return -x - other.way_y * side / 2, -y + other.way_x * side / 2
-
-
-@inline_kernel
-def _swerve(me: Record, other: Record, x: float, y: float, distance: float, oncoming: bool) -> float:
-    """The angle by which to turn, to pass someone in the way. Oncoming agents keep right."""
-    contact = me.radius + other.radius
-    to_left = (me.way_x * y - me.way_y * x) * distance / contact
-    if x * me.way_x + y * me.way_y <= 0 or abs(to_left) >= 1:
-        return 0.0
-    side = -1.0 if to_left + oncoming / 2 - me.dodge / 2 > -0.01 else 1.0
-    urgency = min(1.0, (NOTICE - distance / contact) / (NOTICE - 1))
-    return float(side * urgency * (1 - abs(to_left)))

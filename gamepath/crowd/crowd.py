@@ -198,7 +198,8 @@ class Crowd:
         if edited:
             for clearance in parties.clearances:
                 clearance.refresh()
-        review(roster.ground.lattice, roster.table.rows, parties.table.rows, edited)
+        regrouped = bool(parties.changed)
+        review(roster.ground.lattice, roster.table.rows, parties.table.rows, edited, regrouped)
         self._planner.shared.regroup()
 
     def _disband(self, party: Party) -> None:

@@ -16,7 +16,8 @@ _OWN_CELLS = 3000  # It weighs about this many of the cells nearest to it.
 _THREAT_SLICES = 40
 _SIGHT = 64  # Of those, it looks at none further off than this along an axis.
 _ROOM = 4  # How far round a cell it looks for room to dodge in.
-_ROOM_WORTH = 30.0  # Open ground is worth this many cells of lead over solid wall.
+_AMPLE_ROOM = 0.3  # The share of that which is free in the corner of a hall.
+_ROOM_WORTH = 15.0  # Cells of lead that ample room is worth.
 _LOYALTY = 3.0  # A new refuge must be this many cells better than the one it is making for.
 
 
@@ -73,12 +74,12 @@ def _best_refuge(
             lead = min(theirs[y, x], settled[1])
             if out_of_reach:
                 lead = unit * np.hypot(x - threat[0], y - threat[1])
-            elif own[y, x] > lead:
+            elif lead < max(own[y, x], theirs[start_y, start_x]):
                 continue
-            # What gains no lead over the threat is no reason to move.
+            # Of two places as good, the nearer.
             score = (lead - own[y, x] / 20) / unit + _LOYALTY * ((x, y) == current)
             if score + _ROOM_WORTH > best_score:
-                score += _ROOM_WORTH * min(_room(walkable, x, y), 0.6)
+                score += _ROOM_WORTH * min(_room(walkable, x, y) / _AMPLE_ROOM, 1.0)
                 if score > best_score:
                     best, best_score = (x, y), score
     return best

@@ -105,7 +105,7 @@ def _room_to_walk(lattice: Lattice, agent: Record, party: Record, x: float, y: f
     """How many pixels a chaser can surely walk before it is near enough."""
     if agent.order != CHASE:
         return math.inf
-    stop_at = stopping_gap(agent, party)
+    stop_at = stopping_gap(agent)
     spare = gap_to_target(lattice, agent, party, x, y) - stop_at
     if spare > _LEAST_PIECE:
         return spare

@@ -7,31 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
-from gamepath.crowd.records import Record, Records, radius_of
+from gamepath.crowd.records import Record, Records, fields, radius_of
 from gamepath.level.walking.lattice import Lattice, Pair, length, to_pixels
 
 # What others need to know of an agent, packed so that those near each other are so in memory.
 NEIGHBOUR = np.dtype(
     [
-        ("x", np.float64),  # Pixels from the lattice's origin.
-        ("y", np.float64),
-        ("radius", np.float32),
-        ("way_x", np.float32),  # The unit vector along which it means to walk, or zero.
-        ("way_y", np.float32),
-        ("speed", np.float32),
-        ("velocity_x", np.float32),
-        ("velocity_y", np.float32),
-        ("impatience", np.float32),
-        ("wary", np.float32),
-        ("dodge", np.float32),
-        ("aim_x", np.float32),
-        ("aim_y", np.float32),
-        ("bound_x", np.float32),  # The unit vector to its goal.
-        ("bound_y", np.float32),
-        ("slot", np.int32),
-        ("party", np.int32),
-        ("rest", np.int32),
-        ("band", np.int32),
+        *fields(np.float64, "x y"),  # Pixels from the lattice's origin, as is its goal.
+        *fields(np.int32, "band slot party rest"),
+        *fields(np.float32, "radius"),
+        *fields(np.float32, "way_x way_y"),  # The unit vector of the step that it wants, or zero.
+        *fields(np.float32, "velocity_x velocity_y"),  # As much as those behind may count on.
+        *fields(np.float32, "goal_x goal_y aim_x aim_y speed stop_at closer"),
+        *fields(np.float32, "impatience wary dodge headway stalled"),
+        *fields(np.bool_, "cut_off"),
     ],
     align=True,
 )
@@ -127,14 +116,15 @@ def _describe(lattice: Lattice, sorting: Sorting, agent: Record, slot: int, entr
     entry.band = _band(sorting, radius_of(agent) > sorting.radii[0], entry.y)
     step = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
     entry.way_x, entry.way_y = _unit(step)
-    entry.radius, entry.speed, entry.impatience = radius_of(agent), agent.speed, agent.impatience
-    entry.wary = agent.wary
-    # Those behind may count on its moving on only if it has been doing so steadily.
     trust = max(agent.headway, 0.0) ** 2
     entry.velocity_x, entry.velocity_y = agent.velocity_x * trust, agent.velocity_y * trust
-    entry.aim_x, entry.aim_y, entry.dodge = agent.aim_x, agent.aim_y, agent.dodge
-    entry.bound_x, entry.bound_y = _unit((agent.goal_x - agent.x, agent.goal_y - agent.y))
+    entry.goal_x, entry.goal_y = to_pixels(lattice, agent.goal_x, agent.goal_y)
+    entry.aim_x, entry.aim_y, entry.cut_off = agent.aim_x, agent.aim_y, agent.cut_off
     entry.slot, entry.party, entry.rest = slot, agent.party, agent.rest
+    entry.radius, entry.speed = radius_of(agent), agent.speed
+    entry.stop_at, entry.closer = agent.stop_at, agent.closer
+    entry.impatience, entry.wary = agent.impatience, agent.wary
+    entry.dodge, entry.headway, entry.stalled = agent.dodge, agent.headway, agent.stalled
 
 
 @inline_kernel

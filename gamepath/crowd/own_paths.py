@@ -64,9 +64,10 @@ class OwnPaths:
             if plan is None:
                 return  # An edit has closed the way since; the agent will ask again.
             roster.paths.give(roster.table.rows, slot, *plan)
-        # After an edit in the meantime, there may be a better destination.
-        unedited = version == clearance.grid.version or covers
-        _accept(roster.table.rows, slot, target if unedited else (math.nan, math.nan), not covers)
+        # An edit made meanwhile was checked against the old path, and may have opened a better way.
+        edits = clearance.grid.edits_since(version) if version != clearance.grid.version else ()
+        outdated = edits is None or any(eased for _, _, eased in edits)
+        _accept(roster.table.rows, slot, target, not covers, outdated)
 
     def _new_plan(
         self, slot: int, grid: Grid, start: Node, end: Node, to: Node
@@ -88,12 +89,9 @@ class OwnPaths:
 
     def _search(self, grid: Grid, start: Node, to: Node) -> Generator[None, None, Cells | None]:
         self._stats.searches += 1
-        query, expansions = grid.start_query(start, to), _SEARCH_SLICE
-        while not query.advance(expansions):
-            version = grid.version
+        query = grid.start_query(start, to)
+        while not query.advance(_SEARCH_SLICE):
             yield
-            if version != grid.version:
-                expansions *= 2  # An edit sets it back, and one in each frame must not starve it.
         return None if query.path is None else query.path.cells
 
     def _repair(self, slot: int, to: Node) -> Plan | None:
@@ -151,8 +149,8 @@ def _situation(
 
 
 @kernel
-def _accept(agents: Records, slot: int, target: Pair, cut_off: bool) -> None:
+def _accept(agents: Records, slot: int, target: Pair, cut_off: bool, stale: bool) -> None:
     agent = agents[slot]
     agent.planned_x, agent.planned_y = target
-    agent.cut_off, agent.stale, agent.awaiting = cut_off, False, False
+    agent.cut_off, agent.stale, agent.awaiting = cut_off, stale, False
     wake(agent)

@@ -79,7 +79,7 @@ class Parties:
         party = Party(self.table.take(), key, order, clearance)
         (width, height), offset = order.footprint
         self.table.rows[party.slot] = (
-            *order.point, *offset, width / 2, height / 2, 0, 0, 0, OWN_PATH, 0,
+            *order.point, *offset, width / 2, height / 2, 0, 0, OWN_PATH, 0,
         )  # fmt: skip
         if order.target is not None:
             self.targets.add(party.slot, order.target, order.point)

@@ -34,45 +34,48 @@ STAND, GO, PATROL, CHASE, FLEE = range(5)
 OWN_PATH = -1
 
 
-def _fields(kind: type, names: str) -> list[tuple[str, type]]:
+def fields(kind: type, names: str) -> list[tuple[str, type]]:
     return [(name, kind) for name in names.split()]
 
 
 AGENT = np.dtype(
     [
-        *_fields(np.float64, "x y half_x half_y"),  # Its box on the lattice.
-        *_fields(np.float64, "world_x world_y"),  # Its body's position.
-        *_fields(np.float64, "offset_x offset_y half_width half_height"),  # Its box round that.
-        *_fields(np.float64, "speed stop_at velocity_x velocity_y"),
-        *_fields(np.float64, "from_x from_y next_x next_y"),  # This frame's start; this step's end.
-        *_fields(np.float64, "goal_x goal_y"),  # Where it is to go.
-        *_fields(np.float64, "planned_x planned_y"),  # Where its target was when it last planned.
-        *_fields(np.float64, "rested_x rested_y"),  # Where its target was when it came to rest.
-        *_fields(np.float64, "aim_x aim_y"),  # The place that it makes straight for.
-        *_fields(np.float32, "look_in"),  # Cells to walk before it looks further ahead.
-        *_fields(np.float32, "drift"),  # At most how much dearer repairs have made its path.
-        *_fields(np.float32, "impatience"),  # 0 to 1: how far it will squeeze into others.
-        *_fields(np.float32, "wary"),  # 0 to 1: it, or the stream ahead, has met oncoming agents.
-        *_fields(np.float32, "dodge"),  # The angle by which it is turning aside, to its left.
-        *_fields(np.float32, "headway"),  # The share of its steps that it has lately made good.
-        *_fields(np.float32, "stalled"),  # Seconds for which it has got nowhere.
-        *_fields(np.float32, "roamed turn"),  # Its way round a resting party: length and angle.
-        *_fields(np.int64, "path_start"),  # Where its own path is in the store.
-        *_fields(np.int32, "path_length passed aimed"),  # Nodes in all, behind it, up to its aim.
-        *_fields(np.int32, "party guide"),
-        *_fields(np.int32, "edition"),  # Which run of a shared route it last took up.
-        *_fields(np.int32, "rest"),  # 0: under way; 1: at its goal; n: held up by one with less.
-        *_fields(np.uint8, "order state"),
-        *_fields(np.bool_, "alive"),
-        *_fields(np.bool_, "driven"),  # We move it, not the game's physics.
-        *_fields(np.bool_, "displaced"),  # The game has moved it, or changed its box.
-        *_fields(np.bool_, "escaping"),  # It overlaps a wall and is walking out.
-        *_fields(np.bool_, "awaiting"),  # It has had no plan since its order.
-        *_fields(np.bool_, "queued"),
-        *_fields(np.bool_, "stale"),  # An edit has touched its path, or may shorten it.
-        *_fields(np.bool_, "cut_off"),  # Its path ends short of its target.
-        *_fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
-        *_fields(np.bool_, "announced"),  # This approach has been reported.
+        *fields(np.float64, "x y half_x half_y"),  # Its box on the lattice.
+        *fields(np.float64, "world_x world_y"),  # Its body's position.
+        *fields(np.float64, "offset_x offset_y half_width half_height"),  # Its box round that.
+        *fields(np.float64, "speed stop_at velocity_x velocity_y"),
+        *fields(np.float64, "from_x from_y next_x next_y"),  # This frame's start; this step's end.
+        *fields(np.float64, "goal_x goal_y"),  # Where it is to go.
+        *fields(np.float64, "planned_x planned_y"),  # Where its target was when it last planned.
+        *fields(np.float64, "rested_x rested_y"),  # Where its target was when it came to rest.
+        *fields(np.float64, "aim_x aim_y"),  # The place that it makes straight for.
+        *fields(np.float32, "look_in"),  # Cells to walk before it looks further ahead.
+        *fields(np.float32, "drift"),  # At most how much dearer repairs have made its path.
+        *fields(np.float32, "impatience"),  # 0 to 1: how far it will squeeze into others.
+        *fields(np.float32, "wary"),  # 0 to 1: it, or the stream ahead, has met oncoming agents.
+        *fields(np.float32, "dodge"),  # The angle by which it is turning aside, to its left.
+        *fields(np.float32, "trend_x trend_y"),  # Its recent steps, as shares of a full one.
+        *fields(np.float32, "headway"),  # How much of that trend is towards its aim.
+        *fields(np.float32, "closer"),  # How far inside `stop_at` it goes, to let others in.
+        *fields(np.float32, "stalled"),  # Seconds for which it has got nowhere.
+        *fields(np.float32, "roamed turn"),  # Its way round a resting party: length and angle.
+        *fields(np.int64, "path_start"),  # Where its own path is in the store.
+        *fields(np.int32, "path_length passed aimed"),  # Nodes in all, behind it, up to its aim.
+        *fields(np.int32, "party guide"),
+        *fields(np.int32, "edition"),  # Which run of a shared route it last took up.
+        *fields(np.int32, "rest"),  # 0: under way; 1: at its goal; n: held up by one with less.
+        *fields(np.uint8, "order state"),
+        *fields(np.uint8, "tries"),  # Times that it has left its rest since anything changed.
+        *fields(np.bool_, "alive"),
+        *fields(np.bool_, "driven"),  # We move it, not the game's physics.
+        *fields(np.bool_, "displaced"),  # The game has moved it, or changed its box.
+        *fields(np.bool_, "escaping"),  # It overlaps a wall and is walking out.
+        *fields(np.bool_, "awaiting"),  # It has had no plan since its order.
+        *fields(np.bool_, "queued"),
+        *fields(np.bool_, "stale"),  # An edit has touched its path, or may shorten it.
+        *fields(np.bool_, "cut_off"),  # Its path ends short of its target.
+        *fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
+        *fields(np.bool_, "announced"),  # This approach has been reported.
     ],
     align=True,
 )
@@ -80,10 +83,9 @@ AGENT = np.dtype(
 # Agents of one size that have the same order and the same target.
 PARTY = np.dtype(
     [
-        *_fields(np.float64, "world_x world_y offset_x offset_y half_width half_height"),
-        *_fields(np.float64, "x y"),  # The centre of the target.
-        *_fields(np.float64, "closer"),  # How far inside `stop_at` they go, to let all in.
-        *_fields(np.int32, "guide resting"),
+        *fields(np.float64, "world_x world_y offset_x offset_y half_width half_height"),
+        *fields(np.float64, "x y"),  # The centre of the target.
+        *fields(np.int32, "guide resting"),
     ],
     align=True,
 )

@@ -31,7 +31,9 @@ LEEWAY = 0.5
 
 
 @kernel
-def review(lattice: Lattice, agents: Records, parties: Records, edited: bool) -> None:
+def review(
+    lattice: Lattice, agents: Records, parties: Records, edited: bool, regrouped: bool
+) -> None:
     """Bring agents and targets onto the lattice, and wake the agents that have cause."""
     for party in parties:
         party.x, party.y = to_lattice(
@@ -49,6 +51,8 @@ def review(lattice: Lattice, agents: Records, parties: Records, edited: bool) ->
         if agent.order == STAND:
             continue
         party = parties[agent.party]
+        if regrouped or (party.x, party.y) != (agent.rested_x, agent.rested_y):
+            agent.tries = 0
         if agent.order != FLEE:
             agent.goal_x, agent.goal_y = party.x, party.y
         if agent.rest and _has_cause_to_wake(lattice, agent, party, edited):
