@@ -97,7 +97,7 @@ def _lines(report: Findings) -> Iterator[str]:
         yield from _section(
             heading, [_mark(mark) for mark in report["marks"] if mark["effect"] == effect]
         )
-    regions = [f"{r['cells']} cells, from {_pair(r['first_cell'])}" for r in report["regions"]]
+    regions = [_region(r) for r in report["regions"]]
     yield from _section(f"Walkable regions ({len(regions)})", regions)
     spawns = [f"{s['name']!r} at cell {_pair(s['cell'])}: {s['status']}" for s in report["spawns"]]
     yield from _section(f"Spawns ({len(spawns)})", spawns)
@@ -117,6 +117,11 @@ def _section(heading: str, entries: list[str]) -> Iterator[str]:
 def _mark(mark: Findings) -> str:
     cost = f" costs {mark['cost']:g}" if mark["effect"] == "cost" else ""
     return f"{mark['layer']!r}{cost}, by {mark['why']}"
+
+
+def _region(region: Findings) -> str:
+    count, first = region["cells"], _pair(region["first_cell"])
+    return f"1 cell, at {first}" if count == 1 else f"{count} cells, from {first}"
 
 
 def _pair(cell: tuple[int, int]) -> str:

@@ -34,6 +34,8 @@ def read_bytes(path: Path) -> bytes:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise MapError("this is a folder or a device; name a file")
+        if status.st_size == 0:
+            raise MapError("the file is empty; save it again")
         if status.st_size > MAX_FILE_BYTES:
             raise MapLimitError(f"the file is over {MAX_FILE_BYTES >> 20} MB; save it compressed")
         return path.read_bytes()

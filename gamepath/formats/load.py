@@ -75,7 +75,10 @@ def load_map(
             return load_text_map(file, options)
         if file.suffix.lower() not in _TILED_SUFFIXES:
             raise _not_a_map(file)
-        return _build(read_tiled_map(file), options, like_arcade)
+        try:
+            return _build(read_tiled_map(file), options, like_arcade)
+        except RecursionError:
+            raise MapError("it, or a file that it uses, is nested too deeply; flatten it") from None
 
 
 def _not_a_map(file: Path) -> MapError:

@@ -56,8 +56,7 @@ def _moving_ai(text: str, header: re.Match[str]) -> Codes:
         raise MapError("its header must give both a height and a width")
     check_size(size["width"], size["height"])
     lines_before = header[0].count("\n")
-    body = "\n".join(line.rstrip() for line in text[header.end() :].split("\n"))
-    codes = _rows(body, lines_before, size["width"])
+    codes = _rows(text[header.end() :], lines_before, size["width"])
     if len(codes) != size["height"]:
         raise MapError(
             f"it has {len(codes)} rows, and its header says {size['height']}; it may be cut off"
@@ -79,7 +78,10 @@ def _rows(text: str, lines_before: int, width: int | None) -> Codes:
     if not filled:
         raise MapError("it has no rows; draw the map with # for walls and . for floor")
     rows = lines[filled[0] : filled[-1] + 1]
-    width = len(rows[0]) if width is None else width
+    if width is None:
+        width = min(len(rows[0]), max(len(row.rstrip()) for row in rows))
+    # A space is floor within the map, and nothing past its edge.
+    rows = [row[:width] if row[width:].isspace() else row for row in rows]
     check_size(width, len(rows))
     for number, row in enumerate(rows, lines_before + filled[0] + 1):
         if not row.isprintable():

@@ -60,8 +60,12 @@ def test_check_finds_spawns_that_cannot_join_the_rest(run, tmp_path):
     code, report = run("check", path, "--json")
     assert code == 1
     assert [(one["name"], one["status"]) for one in report["spawns"]] == [
-        ("a", "ok"), ("b", "ok"), ("stuck", "in a wall"), ("alone", "cut off"), ("lost", "off the map")
-    ]  # fmt: skip
+        ("a", "ok"),
+        ("b", "ok"),
+        ("stuck", "in a wall"),
+        ("alone", "cut off"),
+        ("lost", "off the map"),
+    ]
     assert len(report["problems"]) == 3
 
 

@@ -6,6 +6,7 @@ import json
 import sys
 import tracemalloc
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -164,6 +165,25 @@ def test_every_type_of_property_reads_alike_from_xml_and_json(tmp_path):
     assert from_xml.objects[0].properties == from_json.objects[0].properties == expected
 
 
+def test_json_whose_numbers_have_been_through_another_tool(tmp_path):
+    walls = {"type": "tilelayer", "name": "Walls", "data": [1.0, "0"], "width": 2.0, "height": "1"}
+    tilesets = [{"firstgid": 1.0, "tilewidth": 32, "tileheight": 32}]
+    assert picture(load(tmp_path, tmj(walls, tilesets=tilesets), "map.tmj")) == "#."
+
+
+def test_nested_class_defaults_are_each_objects_own():
+    path = Path(__file__).parent / "fixtures/yard.tmx"
+    level = gp.load_map(path)
+    [crate] = (thing for thing in level.objects if thing.name == "crate")
+    assert crate.properties == {"solid": True, "stats": {"hp": 5}}
+    crate.properties["stats"]["hp"] = 0
+    assert level.tiled_map.tilesets[0].tiles[1].properties["stats"] == {"hp": 5}
+
+
+def test_spaces_in_a_text_map_are_floor(tmp_path):
+    assert picture(load(tmp_path, "### \n#  \n###", "map.txt")) == "###/#../###"
+
+
 def test_a_missing_tileset_is_an_error_unless_walls_are_named(tmp_path):
     content = tmx((2, 1), layer("Walls", "7."), tileset='<tileset firstgid="1" source="gone.tsx"/>')
     with pytest.raises(FileNotFoundError, match=r"gone\.tsx.*walls="):
@@ -174,7 +194,7 @@ def test_a_missing_tileset_is_an_error_unless_walls_are_named(tmp_path):
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 BAD_MAPS = [
     (GOOD[:-30], "cut off"),
-    ("", "cut off"),
+    ("", "empty"),
     (b"\x89PNG\r\n\x1a\n", "not whole, valid XML"),
     (GOOD.replace("UTF-8", "klingon"), "encoding"),
     (GOOD.replace("1,0", "1,0,1"), "layer 'Walls': it has 3 tiles, and 2 x 1 needs 2"),
@@ -296,6 +316,7 @@ def test_bad_options(tmp_path, options, error, message):
     [
         str,
         str.strip,
+        lambda text: text.replace("\n", " \t\n"),
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: f"\n{text}\n \n",
         lambda text: text.replace("\n", "\r"),

@@ -32,8 +32,6 @@ def read_document(path: Path, kind: str) -> Node:
     is_json = path.suffix.lower() in _JSON_SUFFIXES
     try:
         fields = json.loads(content) if is_json else _from_xml(content)
-    except RecursionError:
-        raise MapError("the file is nested too deeply to be one of Tiled's") from None
     except MapError:
         raise
     except (ElementTree.ParseError, ValueError, LookupError) as error:

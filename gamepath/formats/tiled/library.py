@@ -3,6 +3,7 @@
 import bisect
 import os
 import re
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +99,7 @@ class Library:
             flips=gid & ~ID_MASK,
             visible=node.flag("visible", True),
             opacity=node.number("opacity", 1),
-            properties=self.classes.defaults(type_) | own,
+            properties=_unshared(self.classes.defaults(type_) | own),
         )
 
     def _template(self, path: Path, for_collision: bool) -> tuple[Node, Properties, TileIds]:
@@ -199,6 +200,12 @@ def tiles_across(tileset: Tileset, image_size: tuple[int, int], axis: int) -> in
     """How many of a tileset's tiles fit across (axis 0) or down (1) its image."""
     room = image_size[axis] - tileset.margin + tileset.spacing
     return max(0, int(room // max(1, tileset.tile_size[axis] + tileset.spacing)))
+
+
+def _unshared(properties: Properties) -> Properties:
+    """A game may change one object's properties, and must not change its siblings' with them."""
+    is_nested = any(isinstance(value, dict | list) for value in properties.values())
+    return deepcopy(properties) if is_nested else properties
 
 
 def _locate(source: str, folder: Path) -> Path:

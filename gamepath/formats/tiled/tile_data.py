@@ -1,7 +1,7 @@
 """The tile ids of a layer or chunk, from any of Tiled's encodings straight to numpy."""
 
-import array
 import base64
+import contextlib
 import sys
 import zlib
 from typing import Any
@@ -34,10 +34,11 @@ def decode(layer: Node, data: Any, width: int, height: int) -> Gids:
 
 
 def _from_list(data: list[Any]) -> Gids:
-    try:
-        return np.frombuffer(array.array("I", data), np.uint32)
-    except (TypeError, OverflowError) as error:
-        raise MapError(f"its data are not all tile ids ({error}); {SAVE_AGAIN}") from None
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        numbers = np.fromiter(data, np.float64, len(data))  # Other tools write 1 as 1.0.
+        if ((numbers >= 0) & (numbers < 2**32) & (numbers == np.floor(numbers))).all():
+            return numbers.astype(np.uint32)
+    raise MapError(f"its data are not all tile ids, which are whole numbers; {SAVE_AGAIN}")
 
 
 def _from_csv(text: str) -> Gids:
