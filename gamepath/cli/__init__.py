@@ -7,6 +7,7 @@ or 1 for "no path" or "problems found". Bad input exits with 2.
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from types import ModuleType
@@ -27,7 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A map's names may be in any script.
-    arguments = _parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    # With a space in front, argparse does not take a cell such as -1,0 for an option.
+    arguments = _parser().parse_args([re.sub(r"^(?=-\d+,)", " ", word) for word in words])
     try:
         code: int = _COMMANDS[arguments.command].run(arguments)
         sys.stdout.flush()
@@ -36,6 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except (GamepathError, OSError) as error:
         print(f"gamepath: {printable(in_command_terms(str(error)))}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("gamepath: there is not enough memory for a map this large", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -7,8 +7,8 @@ from pathlib import Path
 from gamepath.errors import InvalidValueError
 from gamepath.formats import LoadedLevel, load_map
 from gamepath.formats.options import listed, suggestion
-
-Cell = tuple[int, int]
+from gamepath.grid.checks import Cell as Cell
+from gamepath.level import Level
 
 
 def add_map_options(parser: argparse.ArgumentParser) -> None:
@@ -70,7 +70,7 @@ def load_level(arguments: argparse.Namespace) -> LoadedLevel:
     )
 
 
-def find_cell(level: LoadedLevel, place: str) -> Cell:
+def find_cell(level: Level, place: str) -> Cell:
     """The cell that "X,Y" names, or that of the one object with this name or else this class."""
     if numbers := re.fullmatch(r"\s*\(?(-?\d{1,18})\s*,\s*(-?\d{1,18})\)?\s*", place):
         return int(numbers[1]), int(numbers[2])
@@ -93,6 +93,20 @@ def find_cell(level: LoadedLevel, place: str) -> Cell:
             f"{suggestion(place, names)} The named objects are: {listed(names)}"
         )
     return level.to_cell(found[0])
+
+
+def check_not_an_image_of(level: LoadedLevel, file: Path) -> None:
+    """Refuse to write a picture over one that the map uses."""
+    if level.tiled_map is None or not file.exists():
+        return
+    images = [layer.image for layer in level.tiled_map.layers]
+    for tileset in level.tiled_map.tilesets:
+        images += [tileset.image, *(tile.image for tile in tileset.tiles.values())]
+    for path in {image.path for image in images if image}:
+        if path.exists() and file.samefile(path):
+            raise InvalidValueError(
+                f"{str(file)!r} is one of the map's own images; pick another name"
+            )
 
 
 def in_command_terms(message: str) -> str:

@@ -1,11 +1,12 @@
 """A picture of a level's walls, costs and regions, made without a display."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gamepath.cli.maps import check_not_an_image_of
 from gamepath.errors import InvalidValueError
 from gamepath.formats import LoadedLevel, printable
 
@@ -65,12 +66,7 @@ class Picture:
     def save(self, path: Path) -> None:
         if path.suffix.lower() != ".png":
             raise InvalidValueError(f"--png names {str(path)!r}; give a name that ends in .png")
-        if path.exists() and any(
-            used.exists() and path.samefile(used) for used in _images_of(self._level)
-        ):
-            raise InvalidValueError(
-                f"{str(path)!r} is one of the map's own images; pick another name"
-            )
+        check_not_an_image_of(self._level, path)
         self._image.save(path, "PNG", compress_level=3)
 
     def _place(self, points: ArrayLike) -> NDArray[np.float64]:
@@ -107,11 +103,3 @@ def _colours(
     colours += (np.where(cost[:, None] > 1, _DEAR, _CHEAP) - colours) * strength
     colours[regions == 0] = _WALL
     return np.asarray(colours)
-
-
-def _images_of(level: LoadedLevel) -> Iterator[Path]:
-    if level.tiled_map:
-        images = [layer.image for layer in level.tiled_map.layers]
-        for tileset in level.tiled_map.tilesets:
-            images += [tileset.image, *(tile.image for tile in tileset.tiles.values())]
-        yield from {image.path for image in images if image}

@@ -6,8 +6,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gamepath.cli.maps import Cell, add_map_options, find_cell, load_level
-from gamepath.cli.picture import _images_of
+from gamepath.cli.maps import Cell, add_map_options, check_not_an_image_of, find_cell, load_level
 from gamepath.errors import GamepathError, InvalidValueError
 from gamepath.formats import LoadedLevel, printable
 from gamepath.level import Level
@@ -85,9 +84,9 @@ def _map(arguments: argparse.Namespace) -> "Scene":
     if (arguments.maze, arguments.seed) != (None, None):
         raise InvalidValueError("--maze and --seed make a maze, so they cannot go with a MAP")
     arguments.diagonal = arguments.diagonal or "both_free"
-    level, file = load_level(arguments), arguments.save
-    if file and file.exists() and any(u.exists() and file.samefile(u) for u in _images_of(level)):
-        raise InvalidValueError(f"{str(file)!r} is one of the map's own images; pick another name")
+    level = load_level(arguments)
+    if arguments.save:
+        check_not_an_image_of(level, arguments.save)
     start, goal = _marked(level, "start", "S", "player"), _marked(level, "goal", "G")
     title = printable(Path(arguments.map).name)
     return scene_of(level, title, *_ends(level, arguments, start, goal))

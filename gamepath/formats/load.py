@@ -12,11 +12,8 @@ from gamepath.formats.options import Names, Options, listed
 from gamepath.formats.rules import check_layer_names
 from gamepath.formats.terrain import Terrain
 from gamepath.formats.text import load_text_map
-from gamepath.formats.tiled.layouts import subdivided
 from gamepath.formats.tiled.model import TiledMap
-from gamepath.formats.tiled.projection import Projection
 from gamepath.formats.tiled.reader import read_tiled_map
-from gamepath.grid import Grid
 from gamepath.level.bodies import Point
 
 _TILED_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
@@ -97,9 +94,7 @@ def _build(tiled_map: TiledMap, options: Options, like_arcade: bool) -> LoadedLe
             "layers with walls=, which needs no tileset"
         )
     check_layer_names(tiled_map.layers, options)
-    projection = Projection(tiled_map, options.scaling, options.offset, like_arcade)
-    cells = subdivided(projection.tiles, options.subdivide)
-    terrain = Terrain(tiled_map, projection, cells, options)
+    terrain = Terrain(tiled_map, options, like_arcade)
     if options.walls is None and not any(
         mark.effect in ("wall", "floor") for mark in terrain.marks
     ):
@@ -108,16 +103,4 @@ def _build(tiled_map: TiledMap, options: Options, like_arcade: bool) -> LoadedLe
             "Tiled, or pass walls=[] if it is open on purpose. "
             f"Its layers are: {listed([name for layer in tiled_map.layers for name in layer.path])}"
         )
-    grid = Grid(
-        terrain.walkable(),
-        terrain.cost,
-        options.diagonal,
-        tiling=cells.tiling,
-        stagger_axis=cells.stagger_axis,
-        stagger_index=cells.stagger_index,
-    )
-    level = LoadedLevel(grid, cells, tiled_map.files, terrain.marks)
-    level.objects, level.origin, level.tiled_map = terrain.objects, tiled_map.origin, tiled_map
-    level._projection = projection
-    level._blockers.inherit(terrain.solid_objects, terrain.walls)
-    return level
+    return LoadedLevel._from_terrain(terrain, options.diagonal)

@@ -2,29 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Self
 
+from gamepath.formats.rules import Mark
+from gamepath.formats.terrain import Terrain
 from gamepath.formats.tiled.model import TiledMap
 from gamepath.formats.tiled.pictures import DrawnLayer, drawn_layers
 from gamepath.formats.tiled.projection import Projection
 from gamepath.grid import Grid
 from gamepath.level import Layout, Level
-
-
-class Mark(NamedTuple):
-    """One reason why a map has the walls and costs that it has.
-
-    Attributes:
-        layer: The layer's name, after those of its groups. In a text map, a character.
-        effect: "wall", "reopen", "floor" or "cost".
-        why: The name, property or option that has this effect.
-        cost: The cost, for that effect.
-    """
-
-    layer: str
-    effect: str
-    why: str
-    cost: float | None = None
 
 
 class LoadedLevel(Level):
@@ -42,6 +28,23 @@ class LoadedLevel(Level):
         self.marks = marks
         self.tiled_map: TiledMap | None = None
         self._projection: Projection | None = None
+
+    @classmethod
+    def _from_terrain(cls, terrain: Terrain, diagonal: str) -> Self:
+        cells, tiled_map = terrain.cells, terrain.tiled_map
+        grid = Grid(
+            terrain.walkable(),
+            terrain.cost,
+            diagonal,
+            tiling=cells.tiling,
+            stagger_axis=cells.stagger_axis,
+            stagger_index=cells.stagger_index,
+        )
+        level = cls(grid, cells, tiled_map.files, terrain.marks)
+        level.objects, level.origin = terrain.objects, tiled_map.origin
+        level.tiled_map, level._projection = tiled_map, terrain.projection
+        level._blockers.inherit(terrain.solid_objects, terrain.walls)
+        return level
 
     def drawn_layers(self) -> Iterator[DrawnLayer]:
         """The visible layers from bottom to top, as pictures at points of this level."""

@@ -22,6 +22,22 @@ _TRUTHS = {
 }
 
 
+class Mark(NamedTuple):
+    """One reason why a map has the walls and costs that it has.
+
+    Attributes:
+        layer: The layer's name, after those of its groups. In a text map, a character.
+        effect: "wall", "reopen", "floor" or "cost".
+        why: The name, property or option that has this effect.
+        cost: The cost, for that effect.
+    """
+
+    layer: str
+    effect: str
+    why: str
+    cost: float | None = None
+
+
 class Effect(NamedTuple):
     """What a tile or an object does to the cells under it. Each `why` is empty if it does not."""
 

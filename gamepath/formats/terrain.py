@@ -3,14 +3,14 @@
 import numpy as np
 
 from gamepath.formats.files import within
-from gamepath.formats.loaded import Mark
 from gamepath.formats.options import Options
-from gamepath.formats.rules import Effect, LayerRule
+from gamepath.formats.rules import Effect, LayerRule, Mark
 from gamepath.formats.stamps import Stamper
+from gamepath.formats.tiled.layouts import subdivided
 from gamepath.formats.tiled.model import Layer, Tile, TiledMap
 from gamepath.formats.tiled.outlines import outline
 from gamepath.formats.tiled.projection import Projection
-from gamepath.level import Layout, MapObject
+from gamepath.level import MapObject
 from gamepath.level.cover import Mask, cover_each, paint
 from gamepath.level.layout import Floats, Ints
 
@@ -25,10 +25,12 @@ class Terrain:
         marks: What made the walls and the costs.
     """
 
-    def __init__(
-        self, tiled_map: TiledMap, projection: Projection, cells: Layout, options: Options
-    ) -> None:
-        self._projection, self._cells = projection, cells
+    def __init__(self, tiled_map: TiledMap, options: Options, like_arcade: bool) -> None:
+        self.tiled_map = tiled_map
+        self.projection = projection = Projection(
+            tiled_map, options.scaling, options.offset, like_arcade
+        )
+        self.cells = cells = subdivided(projection.tiles, options.subdivide)
         self._stamper = Stamper(projection, cells, tiled_map.origin)
         self.walls: Mask = np.zeros((cells.height, cells.width), bool)
         self._floor: Mask = np.zeros_like(self.walls)
@@ -82,7 +84,7 @@ class Terrain:
     def _apply_objects(self, layer: Layer, rule: LayerRule) -> list[Effect]:
         acting = []
         for thing in layer.objects:
-            centre, shapes = self._projection.object_shapes(thing, layer)
+            centre, shapes = self.projection.object_shapes(thing, layer)
             placed = MapObject(
                 thing.name,
                 thing.type,
@@ -99,7 +101,7 @@ class Terrain:
                     effect = rule.effect(thing.properties, _has_shapes(thing.tile), "object")
                 if effect != Effect() or rule.is_floor:
                     acting.append((placed, effect))
-        covered = cover_each(self._cells, [placed.shapes for placed, _ in acting])
+        covered = cover_each(self.cells, [placed.shapes for placed, _ in acting])
         for (placed, effect), patches in zip(acting, covered, strict=True):
             if effect.why_cost:
                 paint(self._costs(), patches, effect.cost)

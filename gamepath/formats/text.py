@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from gamepath.errors import MapError
 from gamepath.formats.files import check_size, read_bytes
-from gamepath.formats.loaded import LoadedLevel, Mark
+from gamepath.formats.loaded import LoadedLevel
 from gamepath.formats.options import Options, listed
+from gamepath.formats.rules import Mark
 from gamepath.grid import Grid
 from gamepath.level import Layout, MapObject
 

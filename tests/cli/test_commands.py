@@ -105,6 +105,7 @@ def test_path_obeys_the_map_options(run, castle):
     ("words", "message"),
     [
         (("path", "0,0", "7,0"), "outside the grid"),
+        (("path", "-1,0", "0,0"), "outside the grid"),
         (("path", "0,0", "ork"), "Did you mean 'orc'"),
         (("check", "--walls", "wall"), "--walls names 'wall'"),
         (("check", "--size", "nan"), "size"),
