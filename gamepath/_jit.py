@@ -10,7 +10,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.experimental import structref
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import overload_method, register_jitable
 from numpy.typing import DTypeLike, NDArray
 
@@ -68,21 +69,12 @@ def record(dtype: DTypeLike) -> Any:
     return np.zeros(1, np.dtype((np.record, dtype)))[0]
 
 
-class Box(structref.StructRefProxy):  # type: ignore[misc]
-    """A tuple of arrays converted once, so that passing it to a kernel costs next to nothing.
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads machine code without first importing the rest of the compiler, and scipy with it."""
 
-    Kernels read `box.contents`. The box does not own records: keep the tuple alive beside it.
-    """
-
-    contents: Any
-
-
-@structref.register
-class _BoxType(numba.types.StructRef):  # type: ignore[misc]
-    pass
-
-
-structref.define_proxy(Box, _BoxType, ["contents"])
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 def _compile(function: Function, **options: bool) -> Function:
@@ -91,7 +83,7 @@ def _compile(function: Function, **options: bool) -> Function:
     function.__qualname__ += f"_{_fingerprint(function.__module__.split('.')[1]):08x}"
     compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     with contextlib.suppress(RuntimeError):  # Nowhere to write: compile anew in each process.
-        compiled.enable_caching()
+        compiled._cache = _QuickCache(function)
     return cast(Function, compiled)
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from gamepath._jit import Array, Box, allocating_kernel
+from gamepath._jit import Array, allocating_kernel
 from gamepath.grid import Grid, Path
+from gamepath.grid.box import Box
 from gamepath.grid.checks import Cell
 from gamepath.grid.searcher import RESUME, Searcher
 from gamepath.grid.tiling import STRAIGHT_TICKS

@@ -1,13 +1,18 @@
 """Changing cells, with a local repair of each table."""
 
-from gamepath._jit import Array, Box, allocating_kernel, inline_kernel, kernel
+import numpy as np
+
+from gamepath._jit import Array, allocating_kernel, inline_kernel, kernel
+from gamepath.grid.box import Box
+from gamepath.grid.intrinsics import LANES
 from gamepath.grid.jumps import update_jumps
-from gamepath.grid.landmarks import FAR, LANES, allow_for_easing
+from gamepath.grid.landmarks import FAR, allow_for_easing
 from gamepath.grid.regions import label_regions, mend_regions
 from gamepath.grid.tables import Tables
 from gamepath.grid.terrain import Terrain, cell_of, moves_at, update_moves
 
-UNCHANGED, HARDER, EASED = -1, 0, 1
+# A cell is eased if it opens or gets cheaper; that may also loosen the landmarks.
+UNCHANGED, HARDER, EASED, LOOSENED = range(4)
 KEEP = -1
 # One repair takes about as long as working out this many cells from scratch.
 _REPAIR_WORK = 64
@@ -41,10 +46,11 @@ def rebuild(box: Box) -> None:
     """Work out moves, regions and any jumps from scratch, and turn the landmarks off."""
     tables = box.contents
     terrain, width, height = tables.terrain, tables.terrain.facts.width, tables.terrain.facts.height
-    update_moves(terrain, 0, 0, width, height)
+    zero = np.int64(0)  # A plain 0 would have numba compile each callee once more, for it alone.
+    update_moves(terrain, zero, zero, width, height)
     label_regions(terrain, tables.regions)
     if len(tables.jumps.table):
-        update_jumps(terrain, tables.jumps, 0, 0, width, height)
+        update_jumps(terrain, tables.jumps, zero, zero, width, height)
     for lane in range(LANES):
         tables.landmarks.slack[lane] = FAR
 
@@ -80,5 +86,5 @@ def _edit(tables: Tables, node: int, walkable: int, cost: float) -> tuple[int, i
     if len(tables.jumps.table):
         update_jumps(terrain, tables.jumps, x - 1, y - 1, x + 2, y + 2)
     if outcome == EASED and len(tables.landmarks.table):
-        allow_for_easing(terrain, tables.landmarks, node)
+        outcome = LOOSENED if allow_for_easing(terrain, tables.landmarks, node) else EASED
     return outcome, work

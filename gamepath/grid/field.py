@@ -1,7 +1,7 @@
 """The cost from every cell to the nearest of some goals."""
 
+import functools
 from math import inf
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,46 +9,58 @@ from gamepath._jit import Array, allocating_kernel
 from gamepath.grid.checks import CellLike, as_node, read_only
 from gamepath.grid.path import Path
 from gamepath.grid.searcher import UNLIMITED
+from gamepath.grid.tables import Tables
+from gamepath.grid.terrain import Terrain
 from gamepath.grid.wave import NO_HEADING, Wave
 
-if TYPE_CHECKING:
-    from gamepath.grid.grid import Grid
-
 # Three steps of 0.1 are within a limit of 0.3.
-_ROUNDING = 1e-12
+_ROUNDING = 1 + 1e-12
 
 
 class DistanceField:
     """What `Grid.distance_field` returns. It shows the grid as it was then.
 
-    Attributes:
-        distance: A read-only [y, x] array of the cost to the nearest goal; inf where there is no
-            way, or none within the limit.
+    With a limit, `cells` and `path_from` take time only for the rows within reach.
     """
 
-    def __init__(self, distance: Array, heading: Array, offsets: Array) -> None:
-        self.distance = read_only(distance)
-        self._heading, self._offsets = heading, offsets
+    def __init__(self, tables: Tables, goals: Array, limit: float) -> None:
+        facts = tables.terrain.facts
+        self._width, self._height = int(facts["width"]), int(facts["height"])
+        self._span = _nodes_within_reach(tables.terrain, goals, limit)
+        wave = Wave(tables, tables.terrain.tiling["length"], self._span)
+        wave.restart(goals, limit * _ROUNDING)
+        wave.advance(UNLIMITED)
+        self._distance, self._heading, self._offsets = wave.distance, wave.heading, facts["offset"]
+
+    @functools.cached_property
+    def distance(self) -> Array:
+        """A read-only [y, x] array of the cost to the nearest goal; inf where out of reach."""
+        self._distance[: self._span.start] = self._distance[self._span.stop :] = inf
+        return read_only(self._distance.reshape(self._height, self._width))
+
+    @functools.cached_property
+    def cells(self) -> Array:
+        """An (n, 2) array of the cells within reach, such as a unit's movement range."""
+        first, end = self._span.start, self._span.stop
+        y, x = np.divmod(first + np.flatnonzero(self._distance[first:end] < inf), self._width)
+        return read_only(np.column_stack((x, y)))
 
     def path_from(self, cell: CellLike) -> Path | None:
         """The cheapest path from a cell to its nearest goal, or None. It needs no search."""
-        height, width = self.distance.shape
-        node = as_node(cell, width, height, "cell")
-        cost = self.distance.item(node)
+        node = as_node(cell, self._width, self._height, "cell")
+        cost = self._distance.item(node) if node in self._span else inf
         if cost == inf:
             return None
-        return Path(_descend(self._heading, self._offsets, width, node), cost)
+        return Path(_descend(self._heading, self._offsets, self._width, node), cost)
 
 
-def measure_field(grid: "Grid", seeds: Array, limit: float) -> DistanceField:
-    """`Grid.distance_field`."""
-    with grid._lock:
-        terrain = grid._engine.tables.terrain
-        wave = Wave(terrain, terrain.tiling.length)
-        wave.restart(seeds, limit * (1 + _ROUNDING))
-        wave.advance(UNLIMITED)
-    distance = wave.distance.reshape(grid.walkable.shape)
-    return DistanceField(distance, wave.heading, terrain.facts["offset"])
+def _nodes_within_reach(terrain: Terrain, goals: Array, limit: float) -> range:
+    """A span that holds all that a wave can reach, and the cells that it looks at from there."""
+    size, steps = len(terrain.moves), limit / float(terrain.facts["lowest_cost"])
+    if steps > size or not len(goals):
+        return range(size)
+    reach = (int(steps) + 2) * int(terrain.facts["offset"].max(initial=1))
+    return range(max(int(goals.min()) - reach, 0), min(int(goals.max()) + reach + 1, size))
 
 
 @allocating_kernel

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 from gamepath.errors import InvalidTypeError
 from gamepath.grid.checks import check_choice
 from gamepath.grid.custom import Heuristic, find_with
-from gamepath.grid.engine import Engine
 from gamepath.grid.path import Path
-from gamepath.grid.regions import nearest_in_region
 from gamepath.grid.searcher import AUTO, UNLIMITED
 from gamepath.grid.spaces import COMPILED_HEURISTICS, TIGHTEST
 from gamepath.search.loop import ALGORITHMS, ASTAR
@@ -34,7 +32,7 @@ def find(
         code = min(code, ASTAR)
     if grid._engine.joins(start, goal):
         return _find_joined(grid, start, goal, code, heuristic)
-    path = _find_partial(grid._engine, start, goal) if partial else None
+    path = grid._engine.find_partial(start, goal) if partial else None
     if path is not None and code != AUTO:
         path = _find_joined(grid, start, grid._node(path.cells[-1], "goal"), code, heuristic)
     if path is not None:
@@ -52,10 +50,3 @@ def _find_joined(
         return find_with(grid, grid._cell(start), grid._cell(goal), heuristic)
     estimate = compiled[0] if compiled else TIGHTEST
     return Path(*grid._engine.searcher.run(start, goal, algorithm, estimate, UNLIMITED)[2:])
-
-
-def _find_partial(engine: Engine, start: int, goal: int) -> Path | None:
-    if not engine.joins(start, start):
-        return None
-    count = nearest_in_region(engine.box, start, goal)
-    return engine.find_nearest(start, engine.tables.regions.queue[:count].astype(int))

@@ -25,9 +25,9 @@ class Flood:
     def __init__(self, grid: "Grid") -> None:
         self._grid = grid
         with grid._lock:
-            terrain = grid._engine.tables.terrain
-        self._wave = Wave(terrain, terrain.tiling.length)
-        self._wave.restart(np.empty(0, np.int64))
+            tables = grid._engine.tables
+        terrain = tables.terrain
+        self._wave = Wave(tables, terrain.tiling.length)
         self._wave.advance(UNLIMITED)
         self._wave.heading[:] = NO_HEADING
         self.distance = read_only(self._wave.distance.reshape(grid.walkable.shape))

@@ -15,11 +15,10 @@ from gamepath.grid import checks, finding
 from gamepath.grid.checks import Cell, CellLike, as_node, as_nodes, read_only
 from gamepath.grid.custom import Heuristic
 from gamepath.grid.edits import KEEP
-from gamepath.grid.engine import Engine
-from gamepath.grid.field import DistanceField, measure_field
-from gamepath.grid.path import Path, price
+from gamepath.grid.engine import Engine, load_kernels
+from gamepath.grid.field import DistanceField
+from gamepath.grid.path import Path
 from gamepath.grid.query import Query
-from gamepath.grid.sight import is_in_sight
 from gamepath.grid.terrain import new_terrain
 from gamepath.grid.text import parse_text
 from gamepath.grid.tiling import moves_in
@@ -195,7 +194,9 @@ class Grid:
         [[0.0, 1.0, 2.0, inf, inf]]
         """
         seeds = as_nodes(goals, self._width, self._height, "goals")
-        return measure_field(self, seeds, checks.as_amount(limit, "limit"))
+        limit = checks.as_amount(limit, "limit")
+        with self._lock:
+            return self._engine.measure_field(seeds, limit)
 
     def reachable(self, a: CellLike, b: CellLike) -> bool:
         """Whether a path joins two cells. It takes no search."""
@@ -207,7 +208,7 @@ class Grid:
         """Whether the line between two cells' centres touches no wall, not even at a corner."""
         first, second = self._node(a, "a"), self._node(b, "b")
         with self._lock:
-            return is_in_sight(self._engine.box, first, second)
+            return self._engine.is_in_sight(first, second)
 
     def neighbors(self, cell: CellLike) -> list[Cell]:
         """The cells that are one legal step away."""
@@ -265,13 +266,13 @@ class Grid:
 
     @functools.cached_property
     def _engine(self) -> Engine:
+        load_kernels()
         return Engine(self._terrain)
 
     def _prepare(self) -> None:
-        """Load every kernel and build the tables that suit the grid's size, ahead of any frame."""
+        """Build the tables that suit the grid's size now, ahead of any frame."""
         with self._lock:
             self._engine.prepare()
-        _load_kernels()
 
     def _node(self, cell: CellLike, name: str) -> int:
         return as_node(cell, self._width, self._height, name)
@@ -293,16 +294,3 @@ class Grid:
             ((x + dx, y + dy), length * 0.5 * (here + cost(y + dy, x + dx)))
             for dx, dy, length in moves_in(self._rules, moves)
         ]
-
-
-@functools.cache
-def _load_kernels() -> None:
-    """Use each kernel once, so that none is loaded or compiled in the middle of a game."""
-    grid, start, goal = Grid([[1, 1]]), (0, 0), (1, 0)
-    grid._engine.prepare()
-    grid.distance_field([goal]).path_from(start)
-    grid.line_of_sight(start, goal)
-    grid.edit([goal], cost=2)
-    grid.block(goal)
-    grid.find_path(start, goal, partial=True)
-    price(grid._engine.box, np.zeros((1, 2), np.int32))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamepath._jit import Array, compiled_methods, inline_kernel, kernel
+from gamepath.grid.intrinsics import prefetch
 from gamepath.grid.spaces import CellSpace
 from gamepath.grid.terrain import Terrain, cell_of, first_move, is_free, mean_cost, moves_at
 from gamepath.grid.turns import TurnMemo, find_turns, is_sweep, new_memo
@@ -74,7 +75,7 @@ def _update_ray(terrain: Terrain, table: Array, node: int, move: int) -> bool:
     offset, ray = terrain.facts.offset[move], 0
     if moves_at(terrain, node) >> move & 1:
         ahead = node + offset
-        turns, beyond = _turns(table, ahead, move), _ray(table, ahead, move)
+        turns, beyond = turns_at(table, ahead, move), _ray(table, ahead, move)
         if turns == 0:
             ray = -1
         elif (
@@ -97,7 +98,8 @@ def _cost_changes(terrain: Terrain, node: int, offset: int) -> bool:
 
 
 @inline_kernel
-def _turns(table: Array, node: int, move: int) -> int:
+def turns_at(table: Array, node: int, move: int) -> int:
+    """The moves worth making from a node that was entered by this one."""
     return table[np.uint32(node)].turns >> 8 * move & 0xFF  # type: ignore[no-any-return]
 
 
@@ -132,7 +134,7 @@ def _list_jumps(space: JumpSpace, node: int) -> int:
     (x, y), (from_x, from_y) = cell_of(terrain, node), cell_of(terrain, parent)
     signs = 4 + 3 * (int(y > from_y) - int(y < from_y)) + int(x > from_x) - int(x < from_x)
     entered_by = _MOVE_FOR_SIGNS >> 4 * signs & 7
-    moves = moves_at(terrain, node) if parent == node else _turns(space.table, node, entered_by)
+    moves = moves_at(terrain, node) if parent == node else turns_at(space.table, node, entered_by)
     count, to_x, to_y = 0, space.goal.x - x, space.goal.y - y
     while moves:
         move = first_move(moves)
@@ -141,7 +143,10 @@ def _list_jumps(space: JumpSpace, node: int) -> int:
             steps, ground = _sweep(terrain, space.table, node, move, to_x, to_y)
         else:
             steps, ground = _shoot(terrain, space.table, node, move, to_x, to_y)
-        space.cells.neighbors[count] = node + steps * terrain.facts.offset[move]
+        space.cells.neighbors[count] = end = node + steps * terrain.facts.offset[move]
+        prefetch(space.nodes, end)
+        prefetch(space.table, end)
+        prefetch(space.cells.landmarks.table, end)
         space.cells.steps[count] = ground * terrain.tiling.ticks[move]
         count += steps > 0
     return count
@@ -173,7 +178,7 @@ def _sweep(
     while True:
         ground += mean_cost(terrain, node, node + offset)
         node, steps = node + offset, steps + 1
-        turns = _turns(table, node, move)
+        turns = turns_at(table, node, move)
         sees_jump = max(_ray(table, node, left), _ray(table, node, right)) > 0
         if sees_jump | (turns & unusual != 0) | (steps == level_with_goal):
             return steps, ground

@@ -6,16 +6,12 @@ that shortens a way adds to the lane's slack, which estimates subtract, so they 
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from gamepath._jit import Array, inline_kernel, kernel, record
+from gamepath.grid.intrinsics import LANES, widest_gap
 from gamepath.grid.terrain import Terrain, first_move, mean_cost, move_between, moves_at
 
-LANES = 16
 FAR = 1 << 30
 """No entry is larger, so this much slack turns a lane off."""
 # What floating point may lose of a distance that is a whole number of units.
@@ -38,38 +34,11 @@ def new_landmarks(size: int) -> Landmarks:
     return Landmarks(aligned.reshape(size, LANES), np.full(LANES, FAR, np.int32), record(_GAUGE))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _widest_gap(_: Any, a: Any, b: Any, slack: Any) -> Any:
-    """max(abs(a - b) - slack) in vector instructions, which numba does not find for 16 lanes."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lanes = ir.VectorType(ir.IntType(32), LANES)
-        first, second, margins = (
-            builder.load(
-                builder.bitcast(
-                    context.make_array(kind)(context, builder, row).data, lanes.as_pointer()
-                ),
-                align=4,
-            )
-            for kind, row in zip(signature.args, arguments, strict=True)
-        )
-        is_greater = builder.icmp_signed(">", first, second)
-        gaps = builder.select(is_greater, builder.sub(first, second), builder.sub(second, first))
-        widest = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(lanes.element, [lanes]),
-            f"llvm.vector.reduce.smax.v{LANES}i32",
-        )
-        return builder.call(widest, [builder.sub(gaps, margins)])
-
-    return numba.int32(a, b, slack), generate
-
-
 @inline_kernel
 def lower_bound(landmarks: Landmarks, node: int, goal: int) -> float:
     """No path between the two costs fewer ticks."""
     table = landmarks.table
-    gap = _widest_gap(table[np.uint32(node)], table[np.uint32(goal)], landmarks.slack)
+    gap = widest_gap(table[np.uint32(node)], table[np.uint32(goal)], landmarks.slack)
     return gap * landmarks.gauge.ticks  # type: ignore[no-any-return]
 
 
@@ -93,16 +62,17 @@ def _step_units(terrain: Terrain, landmarks: Landmarks, node: int, move: int) ->
 
 
 @inline_kernel
-def _loosen(landmarks: Landmarks, lane: int, shortcut: int) -> None:
+def _loosen(landmarks: Landmarks, lane: int, shortcut: int) -> bool:
     """Allow for a way that beats the lane by this much. Each rounded entry may hide one more."""
     slack = landmarks.slack[lane] + max(shortcut, 0) + landmarks.gauge.inexact[lane]
     landmarks.slack[lane] = min(slack, max(FAR - 1, landmarks.slack[lane]))
+    return shortcut > 1
 
 
 @kernel
-def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int) -> None:
-    """Keep estimates admissible after a cell was opened or made cheaper."""
-    table, offset = landmarks.table, terrain.facts.offset
+def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int) -> bool:
+    """Keep estimates admissible after a cell opened or got cheaper. Return whether they suffer."""
+    table, offset, suffers = landmarks.table, terrain.facts.offset, False
     for lane in range(LANES):
         lowest, highest, moves = 0, FAR, moves_at(terrain, node)
         while moves:
@@ -114,7 +84,7 @@ def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int) -> None:
             )
             lowest, highest = max(lowest, there - step), min(highest, there + step)
         table[node, lane] = min(max(table[node, lane], lowest), highest)
-        _loosen(landmarks, lane, lowest - highest)
+        suffers |= _loosen(landmarks, lane, lowest - highest)
     # The cell may also have let diagonal steps pass its corners.
     moves = moves_at(terrain, node) if terrain.tiling.has_diagonals else 0
     for side in range(0, 16, 2):
@@ -125,4 +95,5 @@ def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int) -> None:
             if move >= 0:
                 step = _step_units(terrain, landmarks, a, move)
                 for lane in range(LANES):
-                    _loosen(landmarks, lane, abs(table[a, lane] - table[b, lane]) - step)
+                    suffers |= _loosen(landmarks, lane, abs(table[a, lane] - table[b, lane]) - step)
+    return suffers

@@ -19,9 +19,9 @@ class EditLog:
     def __init__(self, width: int) -> None:
         self.version = 0
         self._width = width
-        self._entries: deque[tuple[int, int, int]] = deque(maxlen=_LENGTH)
+        self._entries: deque[tuple[int, int, bool]] = deque(maxlen=_LENGTH)
 
-    def add(self, node: int, eased: int) -> None:
+    def add(self, node: int, eased: bool) -> None:
         """Note one change."""
         self._entries.append((node % self._width, node // self._width, eased))
         self.version += 1

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gamepath._jit import Array, Box, allocating_kernel, inline_kernel
+from gamepath._jit import Array, allocating_kernel, inline_kernel
+from gamepath.grid.box import Box
 from gamepath.grid.terrain import Terrain, cell_of, mean_cost, move_between
 from gamepath.grid.tiling import SQUARE
 

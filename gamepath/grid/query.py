@@ -79,7 +79,8 @@ class Query:
                 return not engine.joins(*self._ends)
         if status == FOUND:
             self.path = Path(cells, cost)
-            engine.earn_in_slices(self.expansions + len(cells), budget - expanded)
+            engine.builder.earn_in_slices(self.expansions + len(cells), budget - expanded)
+            engine.take_new_tables()
         return True
 
     def _release(self) -> None:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamepath._jit import Array, Box, allocating_kernel, inline_kernel, kernel
+from gamepath._jit import Array, allocating_kernel, inline_kernel, kernel
+from gamepath.grid.box import Box
 from gamepath.grid.terrain import Terrain, cell_of, first_move, moves_at
 from gamepath.grid.tiling import squared_distance
 

@@ -2,14 +2,16 @@
 
 from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 
-from gamepath._jit import Array, Box, allocating_kernel, kernel, record
+from gamepath._jit import Array, allocating_kernel, kernel, record
+from gamepath.grid.box import Box, boxed
 from gamepath.grid.jumps import JumpSpace
 from gamepath.grid.path import trace
 from gamepath.grid.spaces import MAX_EDGES, WITH_LANDMARKS, CellSpace, new_space
-from gamepath.grid.tables import Tables, boxed
-from gamepath.grid.turns import MAX_COST_RATIO
+from gamepath.grid.tables import Tables
+from gamepath.grid.turns import may_prune
 from gamepath.search.array_state import ArrayState, new_state, with_more_room
 from gamepath.search.loop import ASTAR, FOUND, NO_PATH, RUNNING, advance
 
@@ -51,13 +53,14 @@ class Searcher:
 
     def _pack(self, parts: _Parts) -> None:
         self.parts, self.box = parts, boxed(parts)
+        self._run = self.box.bind(_run, *[numba.int64] * 5)
 
     def run(self, start: int, goal: int, algorithm: int, heuristic: int, budget: int) -> Outcome:
         """Search from the start; or carry on, if that is RESUME."""
-        status, expanded, cells, cost = _run(self.box, start, goal, algorithm, heuristic, budget)
+        status, expanded, cells, cost = self._run(start, goal, algorithm, heuristic, budget)
         while status == _NEEDS_ROOM:
             self._pack(self.parts._replace(state=with_more_room(self.parts.state)))
-            status, more, cells, cost = _run(self.box, RESUME, 0, 0, 0, budget - expanded)
+            status, more, cells, cost = self._run(RESUME, 0, 0, 0, budget - expanded)
             expanded += more
         return status, expanded, cells, cost
 
@@ -88,10 +91,9 @@ def _begin_from_any(box: Box, starts: Array, goal: int, algorithm: int, heuristi
 
 @kernel
 def _begin(parts: _Parts, goal: int, algorithm: int, heuristic: int) -> None:
-    facts, is_auto = parts.space.terrain.facts, algorithm == AUTO
-    may_prune = facts.highest_cost <= MAX_COST_RATIO * facts.lowest_cost
+    is_auto = algorithm == AUTO
     parts.plan.algorithm = min(algorithm, ASTAR)
-    parts.plan.jumps = is_auto and may_prune and len(parts.jumps) > 0
+    parts.plan.jumps = is_auto and may_prune(parts.space.terrain) and len(parts.jumps) > 0
     if is_auto and len(parts.space.landmarks.table):
         heuristic = WITH_LANDMARKS
     parts.space.aim_at(goal, heuristic)

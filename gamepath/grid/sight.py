@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from gamepath._jit import Box, allocating_kernel, inline_kernel, kernel
+from gamepath._jit import allocating_kernel, inline_kernel, kernel
+from gamepath.grid.box import Box
 from gamepath.grid.terrain import Terrain, cell_of, first_move
 from gamepath.grid.tiling import HEXAGONAL, is_shifted, lattice_offset
 

@@ -25,7 +25,7 @@ from gamepath.grid.terrain import (
 
 # A way must be cheaper by more than the rounding of a whole path could hide. That holds while
 # costs differ by no more than this factor.
-MAX_COST_RATIO = 1e4
+_MAX_COST_RATIO = 1e4
 _MARGIN = 1 - 1e-6
 
 
@@ -41,6 +41,12 @@ class TurnMemo(NamedTuple):
 def new_memo() -> TurnMemo:
     """An empty memo."""
     return TurnMemo(np.zeros(256, np.int64), np.zeros(256, np.bool_), np.empty(8), np.empty((8, 4)))
+
+
+@inline_kernel
+def may_prune(terrain: Terrain) -> bool:
+    """Whether the grid's costs are close enough for turns to be trusted."""
+    return terrain.facts.highest_cost <= _MAX_COST_RATIO * terrain.facts.lowest_cost  # type: ignore[no-any-return]
 
 
 @inline_kernel

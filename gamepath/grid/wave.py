@@ -2,6 +2,7 @@
 
 Cells wait in a ring of buckets, each as wide as the cheapest step, so no cell in a bucket can
 improve another and their order does not matter. What does not fit the ring waits in a heap.
+Where the grid has a table of turns, a cell only tries the moves that are worth making.
 """
 
 from math import inf
@@ -9,14 +10,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamepath._jit import Array, Box, allocating_kernel, inline_kernel, kernel, record
-from gamepath.grid.tables import boxed
+from gamepath._jit import Array, allocating_kernel, inline_kernel, record
+from gamepath.grid.box import Box, boxed
+from gamepath.grid.intrinsics import prefetch
+from gamepath.grid.jumps import turns_at
+from gamepath.grid.tables import Tables
 from gamepath.grid.terrain import Terrain, first_move, mean_cost, moves_at
+from gamepath.grid.turns import may_prune
 from gamepath.search.heap import heap_pop, heap_push
 
 NO_HEADING = 255
 _BUCKETS = 32
 _CELLS_CLEARED_PER_WORK = 8
+_CLEARLY_BELOW = 1 - 1e-9
 _FRONT = np.dtype(
     [
         *[(name, "i8") for name in ("bucket", "heaped", "first", "last")],
@@ -29,9 +35,9 @@ _FRONT = np.dtype(
 
 class _Parts(NamedTuple):
     terrain: Terrain
+    jumps: Array
     distance: Array
     heading: Array
-    done: Array
     ring: Array
     keys: Array
     items: Array
@@ -39,21 +45,25 @@ class _Parts(NamedTuple):
 
 
 class Wave:
-    """Distances from some seeds, found a slice at a time. Trusts its arguments."""
+    """Distances from some seeds, found a slice at a time. Trusts its arguments.
 
-    def __init__(self, terrain: Terrain, lengths: Array) -> None:
-        size, facts = len(terrain.moves), terrain.facts
-        # The first run clears these, as it would after a run that had reached every cell.
+    Only the nodes in `span`, all by default, are ever set, so the wave must stay among them.
+    """
+
+    def __init__(self, tables: Tables, lengths: Array, span: range | None = None) -> None:
+        terrain, size = tables.terrain, len(tables.terrain.moves)
+        span = range(size) if span is None else span
+        # The first run clears these, as it would after a run that had reached all of them.
         self.distance, self.heading = np.empty(size), np.empty(size, np.uint8)
         self._front = front = record(_FRONT)
-        front["length"], front["last"], front["settled"] = lengths, size - 1, inf
-        ring = np.empty((_BUCKETS, min(8 * min(facts.width, facts.height), size)), np.int32)
-        done, keys, items = np.empty(size, np.bool_), np.empty(64), np.empty(64, np.int32)
-        self._pack(_Parts(terrain, self.distance, self.heading, done, ring, keys, items, front))
-        self._seeds = np.empty(0, np.int64)
-
-    def _pack(self, parts: _Parts) -> None:
-        self._parts, self._box = parts, boxed(parts)
+        front["length"], front["first"], front["last"] = lengths, span.start, span.stop - 1
+        ring = np.empty((_BUCKETS, 6 * min(terrain.facts["width"], terrain.facts["height"])), "i4")
+        heap = np.empty(64), np.empty(64, np.int32)
+        self._parts = _Parts(
+            terrain, tables.jumps.table, self.distance, self.heading, ring, *heap, front
+        )
+        self._box = boxed(self._parts)
+        self.restart(np.empty(0, np.int64))
 
     @property
     def settled(self) -> float:
@@ -78,7 +88,8 @@ class Wave:
             if over or work <= 0:
                 return over
             keys, items = np.tile(self._parts.keys, 2), np.tile(self._parts.items, 2)
-            self._pack(self._parts._replace(keys=keys, items=items))
+            self._parts = self._parts._replace(keys=keys, items=items)
+            self._box = boxed(self._parts)
 
 
 @allocating_kernel
@@ -88,36 +99,32 @@ def _advance(box: Box, seeds: Array, work: int) -> tuple[int, int, bool]:
     if wave.front.settled < 0:
         work = _clear(wave, work)
     while planted < min(len(seeds), work) and wave.front.heaped < len(wave.keys):
-        _plant(wave, seeds[planted])
-        planted += 1
+        seed, planted = seeds[planted], planted + 1
+        if wave.terrain.walkable[seed]:
+            wave.distance[seed], wave.heading[seed] = 0.0, NO_HEADING
+            _enqueue(wave, seed, 0.0, 0.0)
     work -= planted
     if planted == len(seeds) and wave.front.settled < inf:
         work = _spread(wave, work)
     return work, planted, wave.front.settled == inf
 
 
-@kernel
+@inline_kernel
 def _clear(wave: _Parts, work: int) -> int:
     front = wave.front
     first = front.first
     count = max(min(front.last + 1 - first, min(work, 1 << 40) * _CELLS_CLEARED_PER_WORK), 0)
-    for node in range(first, first + count):
-        wave.distance[np.uint32(node)], wave.done[np.uint32(node)] = inf, False
+    stretch = wave.distance[first : first + count]
+    for k in range(len(stretch)):
+        stretch[k] = inf
     front.first += count
     if front.first <= front.last:
         return 0
-    front.first, front.last, front.heaped, front.settled = len(wave.done), -1, 0, 0.0
+    front.first, front.last, front.heaped, front.settled = len(wave.distance), -1, 0, 0.0
     front.width = front.length[0] * wave.terrain.facts.lowest_cost
     for bucket in range(_BUCKETS):
         front.filled[bucket] = 0
     return work - count // _CELLS_CLEARED_PER_WORK
-
-
-@inline_kernel
-def _plant(wave: _Parts, seed: int) -> None:
-    if wave.terrain.walkable[seed]:
-        wave.distance[seed], wave.heading[seed] = 0.0, NO_HEADING
-        _enqueue(wave, seed, 0.0, 0.0)
 
 
 @inline_kernel
@@ -135,26 +142,24 @@ def _enqueue(wave: _Parts, node: int, distance: float, buckets_ahead: float) -> 
     front.heaped += 1
 
 
-@kernel
+@inline_kernel
 def _spread(wave: _Parts, work: int) -> int:
-    front = wave.front
+    front, prunes = wave.front, len(wave.jumps) > 0 and may_prune(wave.terrain)
     per_width = 1 / front.width
     while work > 0 and front.heaped + 8 <= len(wave.keys):
         bucket = np.uint32(front.bucket)
         if front.filled[bucket]:
             front.filled[bucket] -= 1
-            node = wave.ring[bucket, np.uint32(front.filled[bucket])]
+            node = np.int64(wave.ring[bucket, np.uint32(front.filled[bucket])])
         elif front.heaped and wave.keys[0] - front.settled < front.width:
-            node = heap_pop(wave.keys, wave.items, front.heaped)
+            node = np.int64(heap_pop(wave.keys, wave.items, front.heaped))
             front.heaped -= 1
         elif _turn_ring(wave):
             continue
         else:
             break
         work -= 1
-        if not wave.done[np.uint32(node)]:
-            wave.done[np.uint32(node)] = True
-            _expand(wave, node, per_width)
+        _expand(wave, node, per_width, prunes)  # type: ignore[arg-type]
     return work
 
 
@@ -173,14 +178,23 @@ def _turn_ring(wave: _Parts) -> bool:
 
 
 @inline_kernel
-def _expand(wave: _Parts, node: int, per_width: float) -> None:
+def _expand(wave: _Parts, node: int, per_width: float, prunes: bool) -> None:
     terrain, front = wave.terrain, wave.front
-    here, moves = wave.distance[np.uint32(node)], moves_at(terrain, node)
+    here, heading = wave.distance[np.uint32(node)], np.int64(wave.heading[np.uint32(node)])
+    if here < front.settled * _CLEARLY_BELOW:
+        return  # It was queued twice, and has had its turn.
+    if prunes and heading != NO_HEADING:
+        moves = turns_at(wave.jumps, node, heading)  # type: ignore[arg-type]
+    else:
+        moves = moves_at(terrain, node)
     while moves:
         move = first_move(moves)
         moves &= moves - 1
         neighbor = node + terrain.facts.offset[move]
-        distance = here + front.length[move] * mean_cost(terrain, node, neighbor)
+        # Only an edit in mid-run can make a step narrower than a bucket.
+        distance = here + max(front.length[move] * mean_cost(terrain, node, neighbor), front.width)
         if distance < wave.distance[np.uint32(neighbor)] and distance <= front.limit:
             wave.distance[np.uint32(neighbor)], wave.heading[np.uint32(neighbor)] = distance, move
             _enqueue(wave, neighbor, distance, (distance - front.settled) * per_width)
+            if prunes:
+                prefetch(wave.jumps, neighbor)

@@ -1,0 +1,1 @@
+"""Timings of gamepath against its peers. Run `python -m benchmarks`."""
