@@ -2,8 +2,8 @@
 
 import math
 import reprlib
+import sys
 from collections.abc import Collection, Iterable
-from numbers import Real
 from operator import index
 from typing import Any
 
@@ -48,11 +48,11 @@ def as_rules(diagonal: str, tiling: str, stagger_axis: str, stagger_index: str) 
 
 def as_amount(value: Any, name: str) -> float:
     """A number from 0 up, infinity included."""
-    if type(value) is not int and not isinstance(value, Real):
+    if not isinstance(value, int | float | np.integer | np.floating):
         raise InvalidTypeError(f"{name} must be a number, not {reprlib.repr(value)}")
     if not value >= 0:
         raise InvalidValueError(f"{name} must be 0 or more, not {reprlib.repr(value)}")
-    return float(min(value, 1e300))
+    return math.inf if isinstance(value, int) and value > sys.float_info.max else float(value)
 
 
 def as_count(value: Any, name: str) -> int:
@@ -72,7 +72,7 @@ def as_node(cell: CellLike, width: int, height: int, name: str) -> int:
             f"{name} must be a cell, an (x, y) pair of integers, not {reprlib.repr(cell)}"
         ) from None
     if 0 <= x < width and 0 <= y < height:
-        return y * width + x  # type: ignore[no-any-return]
+        return y * width + x
     raise OffMapError(
         f"{name} ({x}, {y}) is outside the grid, whose cells run from (0, 0) to "
         f"({width - 1}, {height - 1}); a cell is (x, y), column first"

@@ -11,7 +11,7 @@ from gamepath.errors import InvalidTypeError, InvalidValueError
 from gamepath.grid.checks import Cell
 from gamepath.grid.path import Path
 from gamepath.grid.searcher import UNLIMITED
-from gamepath.search.dict_state import DictState
+from gamepath.search.dict_state import TrackedState
 from gamepath.search.loop import ASTAR, FOUND, advance
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class _GuidedSpace:
 
 def find_with(grid: "Grid", start: Cell, goal: Cell, heuristic: Heuristic) -> Path | None:
     """The path that A* finds with this heuristic."""
-    state = DictState(start)
+    state = TrackedState(start, newest_first=True)
     if advance(_GuidedSpace(grid, goal, heuristic), state, ASTAR, UNLIMITED)[0] != FOUND:
         return None
     cells = state.path_to(goal)

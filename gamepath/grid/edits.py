@@ -1,5 +1,7 @@
 """Changing cells, with a local repair of each table."""
 
+from typing import Any
+
 import numpy as np
 
 from gamepath._jit import Array, allocating_kernel, inline_kernel, kernel
@@ -46,7 +48,7 @@ def rebuild(box: Box) -> None:
     """Work out moves, regions and any jumps from scratch, and turn the landmarks off."""
     tables = box.contents
     terrain, width, height = tables.terrain, tables.terrain.facts.width, tables.terrain.facts.height
-    zero = np.int64(0)  # A plain 0 would have numba compile each callee once more, for it alone.
+    zero: Any = np.int64(0)  # For a plain 0, numba would compile each callee once more.
     update_moves(terrain, zero, zero, width, height)
     label_regions(terrain, tables.regions)
     if len(tables.jumps.table):

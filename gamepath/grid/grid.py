@@ -60,7 +60,7 @@ class Grid:
         free = checks.as_walkable(walkable)
         costs = np.ones(free.shape) if cost is None else checks.as_costs(cost, free.shape, free)
         self._terrain = new_terrain(free, costs, self._rules)
-        self._height, self._width = free.shape
+        self._height, self._width = len(free), len(free[0])
         self._walkable, self._cost = read_only(free), read_only(costs)
         self._lock = threading.RLock()
 

@@ -94,7 +94,7 @@ def move_between(terrain: Terrain, node: int, other: int) -> int:
 def is_free(terrain: Terrain, x: int, y: int) -> bool:
     """Whether the cell is on the grid and walkable."""
     width, height = terrain.facts.width, terrain.facts.height
-    return 0 <= x < width and 0 <= y < height and terrain.walkable[y * width + x]  # type: ignore[no-any-return]
+    return 0 <= x < width and 0 <= y < height and terrain.walkable[y * width + x]
 
 
 @inline_kernel
