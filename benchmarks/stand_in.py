@@ -1,5 +1,6 @@
 """The stand-in for arcade's A*, against arcade's own, on a 100×100 level."""
 
+import gc
 import math
 import time
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from gamepath.arcade import AStarBarrierList, astar_calculate_path
 
 SIDE = 100
 CELL = 32
-QUERIES = 100
+QUERIES = 400
 REPEATS = 3
 
 
@@ -69,9 +70,10 @@ def _measure_paths(pairs: list[Any], ours: Any, theirs: Any, diagonal: bool) -> 
     their_time, their_paths = _timed(
         lambda: [arcade.astar_calculate_path(*pair, theirs, diagonal) for pair in pairs]
     )
+    barriers = set(ours.barrier_list)
     for pair, path, their_path in zip(pairs, our_paths, their_paths, strict=True):
         if path:
-            _check(path, pair, set(ours.barrier_list))
+            _check(path, pair, barriers)
         # With diagonals, arcade's paths cut corners, and so may be shorter or exist alone.
         if their_path and not diagonal:
             assert path and len(path) == len(their_path)
@@ -87,9 +89,12 @@ def _check(path: list[Any], ends: list[Any], barriers: set[Any]) -> None:
 
 
 def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    gc.disable()  # As in timeit: one sweep over thousands of sprites would swamp a short run.
     started = time.process_time()
     result = work()
-    return time.process_time() - started, result
+    seconds = time.process_time() - started
+    gc.enable()
+    return seconds, result
 
 
 def _compare(theirs: float, ours: float, target: int) -> str:

@@ -46,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(explain(error))
     except KeyboardInterrupt:
         return 130
+    finally:
+        window.close()
     return 0
 
 

@@ -14,6 +14,7 @@ from demo_game import Point
 ENEMY_KINDS = ("chaser", "guard", "brute", "thief")
 KINDS = (*ENEMY_KINDS, "player", "nest", "gem", "heart", "exit", "door", "closed_door", "patrol")
 
+_OTHER_NAMES = {"enemy": "chaser", "s": "player", "g": "exit"}  # Text maps have S and G.
 _MIX = ("chaser", "chaser", "guard", "chaser", "thief", "brute")
 _MOST_WALKERS = 100  # More enemies than this come as a swarm.
 _NEAREST_CELLS = 1200  # On a large map, the game is played on this many cells round the player.
@@ -23,10 +24,9 @@ _LARGEST_NEST = 5000
 
 def kind_of(thing: gp.MapObject) -> str | None:
     """What the game makes of an object, by its class or else its name."""
-    words = (thing.type.strip().lower(), thing.name.strip().lower())
-    return next(
-        (word for word in (w.replace("enemy", "chaser") for w in words) if word in KINDS), None
-    )
+    words = (text.strip().lower() for text in (thing.type, thing.name))
+    kinds = (_OTHER_NAMES.get(word, word) for word in words)
+    return next((kind for kind in kinds if kind in KINDS), None)
 
 
 class Places:

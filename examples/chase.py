@@ -13,7 +13,7 @@ class Chase(arcade.Window):
     def __init__(self):
         super().__init__(1280, 720, "Run!")
         tile_map = arcade.load_tilemap(Path(__file__).parent.parent / "maps/dungeon.tmx")
-        self.scene, self.camera = arcade.Scene.from_tilemap(tile_map), arcade.Camera2D()
+        self.scene, self.lens = arcade.Scene.from_tilemap(tile_map), arcade.Camera2D()
         self.player = self.scene["Player"][0]
         self.physics = arcade.PhysicsEngineSimple(self.player, self.scene["Walls"])
         self.crowd = gp.Crowd(from_tilemap(tile_map))
@@ -28,11 +28,11 @@ class Chase(arcade.Window):
         self.player.velocity = 3 * (held[RIGHT] - held[LEFT]), 3 * (held[UP] - held[DOWN])
         self.physics.update()
         self.crowd.update(delta_time)
-        self.camera.position = self.player.position
+        self.lens.position = self.player.position
 
     def on_draw(self):
         self.clear()
-        with self.camera.activate():
+        with self.lens.activate():
             self.scene.draw(pixelated=True)
 
 

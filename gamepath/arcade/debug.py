@@ -6,7 +6,7 @@ import reprlib
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath.arcade.stamps import Stamps
+from gamepath.arcade.canvas import Canvas
 from gamepath.crowd import Crowd, State
 from gamepath.errors import InvalidTypeError
 from gamepath.level import Level
@@ -25,7 +25,7 @@ STATE_COLOURS = {
 
 # A camera that shows more cells than this gets a sample of them, drawn larger.
 _MOST_CELLS = 256 * 256
-# With more segments than this, paths are drawn fainter, so that the game shows through.
+# With more segments than this, paths are drawn thin and faint, so that the game shows through.
 _FEW_SEGMENTS = 200
 _BOX_EDGES = [[(0, 1), (2, 1)], [(2, 1), (2, 3)], [(2, 3), (0, 3)], [(0, 3), (0, 1)]]
 
@@ -43,17 +43,17 @@ def draw_debug(subject: Crowd | Level, *, cells: bool = True) -> None:
     """
     if not isinstance(subject, Crowd | Level):
         raise InvalidTypeError(f"draw_debug draws a Crowd or a Level, not {reprlib.repr(subject)}")
-    stamps = Stamps()
+    canvas = Canvas()
     if cells:
-        _draw_cells(stamps, subject.level if isinstance(subject, Crowd) else subject)
+        _draw_cells(canvas, subject.level if isinstance(subject, Crowd) else subject)
     if isinstance(subject, Crowd):
-        _draw_paths(stamps, subject.path_segments())
-        _draw_bodies(stamps, subject)
+        _draw_paths(canvas, subject.path_segments())
+        _draw_bodies(canvas, subject)
 
 
-def _draw_cells(stamps: Stamps, level: Level) -> None:
+def _draw_cells(canvas: Canvas, level: Level) -> None:
     grid, layout = level.grid, level.layout
-    corners = layout.cells_at(stamps.view)
+    corners = layout.cells_at(canvas.view)
     left, top = (corners.min(axis=0) - 1).clip(0, (grid.width, grid.height))
     right, bottom = (corners.max(axis=0) + 2).clip(0, (grid.width, grid.height))
     stride = max(1, math.ceil(math.sqrt((right - left) * (bottom - top) / _MOST_CELLS)))
@@ -64,7 +64,7 @@ def _draw_cells(stamps: Stamps, level: Level) -> None:
     colours = np.where(walkable[ys, xs, None], _cost_colours(cost[ys, xs]), BLOCKED)
     centres = layout.centres(np.column_stack([xs, ys]) * stride + (left, top))
     centres += layout.basis.sum(axis=0) * (stride - 1) / 2
-    stamps.shapes(layout.outline * stride, centres, colours)
+    canvas.shapes(layout.outline * stride, centres, colours)
 
 
 def _cost_colours(costs: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -72,26 +72,29 @@ def _cost_colours(costs: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.column_stack([np.where(costs[:, None] > 1, DEAR, CHEAP), opacity])
 
 
-def _draw_paths(stamps: Stamps, segments: NDArray[np.float64]) -> None:
-    segments = segments[_in_view(stamps, segments[:, 0], segments[:, 1])]
+def _draw_paths(canvas: Canvas, segments: NDArray[np.float64]) -> None:
+    segments = segments[_in_view(canvas, segments[:, 0], segments[:, 1])]
     *colour, opacity = PATH
     strength = math.sqrt(_FEW_SEGMENTS / max(len(segments), _FEW_SEGMENTS))
-    stamps.lines(segments, (*colour, opacity * strength), width=1 + strength)
+    if len(segments) <= _FEW_SEGMENTS:  # OpenGL need not have wide lines, so draw several.
+        shifts = np.array([(0, 0), (1, 0), (0, 1)]) * canvas.pixel
+        segments = np.concatenate([segments + shift for shift in shifts])
+    canvas.lines(segments, (*colour, opacity * strength))
 
 
-def _draw_bodies(stamps: Stamps, crowd: Crowd) -> None:
+def _draw_bodies(canvas: Canvas, crowd: Crowd) -> None:
     boxes = crowd.boxes
-    shown = _in_view(stamps, boxes[:, :2], boxes[:, 2:])
+    shown = _in_view(canvas, boxes[:, :2], boxes[:, 2:])
     boxes, states = boxes[shown], crowd.states[shown]
     # Bare points have boxes of no size, which would not show.
-    spare = (4 * stamps.pixel - (boxes[:, 2:] - boxes[:, :2])).clip(min=0) / 2
+    spare = (4 * canvas.pixel - (boxes[:, 2:] - boxes[:, :2])).clip(min=0) / 2
     boxes += np.hstack([-spare, spare])
     colours = np.array([STATE_COLOURS[state] for state in State])[states]
-    stamps.lines(boxes[:, _BOX_EDGES].reshape(-1, 2, 2), colours.repeat(4, axis=0), width=1)
+    canvas.lines(boxes[:, _BOX_EDGES].reshape(-1, 2, 2), colours.repeat(4, axis=0))
 
 
-def _in_view(stamps: Stamps, a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _in_view(canvas: Canvas, a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Which of the boxes with opposite corners `a` and `b` the camera may show."""
-    low, high = stamps.view.min(axis=0), stamps.view.max(axis=0)
+    low, high = canvas.view.min(axis=0), canvas.view.max(axis=0)
     within = (np.maximum(a, b) >= low) & (np.minimum(a, b) <= high)
     return np.asarray(within[:, 0] & within[:, 1])

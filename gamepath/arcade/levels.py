@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath.arcade.hit_boxes import as_sprites, read_hit_boxes
-from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError
+from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, MapError
 from gamepath.formats import LoadedLevel, load_map
 from gamepath.formats.options import Names
 from gamepath.grid import MAX_CELLS, Grid
@@ -33,15 +33,18 @@ def from_tilemap(
     """The level of a map that `arcade.load_tilemap` has loaded, with its scaling and offset.
 
     The options and the rules for walls are those of `load_map`, but walls lie where arcade draws
-    them. The map's file is read again, so changes to its sprites, and a scaling or an offset in
-    `layer_options`, do not count; `from_sprites` follows those.
+    them. The map's file is read again, so changes to its sprites do not count.
+
+    Raises:
+        MapError: As for `load_map`; or a layer of walls or costs has a scaling or an offset of its
+            own in `layer_options`.
     """
     if not isinstance(tile_map, arcade.TileMap):
         raise InvalidTypeError(
             f"from_tilemap takes what arcade.load_tilemap gives, not {reprlib.repr(tile_map)}; "
             "gamepath.load_map takes a file"
         )
-    return load_map(
+    level = load_map(
         tile_map.tiled_map.map_file,
         walls,
         costs,
@@ -52,6 +55,34 @@ def from_tilemap(
         offset=tile_map.offset,
         like_arcade=True,
     )
+    for layer in level.tiled_map.layers if level.tiled_map else []:
+        sprites = tile_map.sprite_lists.get(layer.name)
+        matters = any(mark.layer == "/".join(layer.path) for mark in level.marks)
+        if (
+            matters
+            and sprites
+            and layer.gids is not None
+            and _is_moved(sprites, layer.gids, tile_map)
+        ):
+            raise MapError(
+                f"{level.files[0]}: the sprites of layer {layer.name!r} are not where the map's "
+                "scaling and offset put them. Give those to load_tilemap and not in layer_options, "
+                "or use from_sprites."
+            )
+    return level
+
+
+def _is_moved(
+    sprites: arcade.SpriteList[arcade.Sprite], gids: NDArray[np.uint32], tile_map: arcade.TileMap
+) -> bool:
+    """Whether a tile layer has all its sprites, but most are not in their places."""
+    rows, columns = gids.nonzero()
+    if len(sprites) != len(rows):
+        return False
+    tile = np.multiply((tile_map.tile_width, tile_map.tile_height), tile_map.scaling)
+    corners = np.column_stack([columns, len(gids) - 1 - rows]) * tile + tile_map.offset
+    drawn = [(each.center_x - each.width / 2, each.center_y - each.height / 2) for each in sprites]
+    return bool(np.isclose(drawn, corners).all(axis=1).mean() < 0.5)
 
 
 def from_sprites(

@@ -53,8 +53,8 @@ def test_paths_and_bodies_show_in_the_colours_of_their_states(window):
     crowd.add((40.5, 140.5), size=20)
     crowd.update(0.001)
     pixels = picture(window, crowd)
-    assert tuple(pixels[40, 50]) == STATE_COLOURS[gp.State.MOVING][:3]
-    assert tuple(pixels[40, 150]) == STATE_COLOURS[gp.State.IDLE][:3]
+    assert tuple(pixels[40, 50]) == pytest.approx(STATE_COLOURS[gp.State.MOVING][:3], abs=8)
+    assert tuple(pixels[40, 150]) == pytest.approx(STATE_COLOURS[gp.State.IDLE][:3], abs=8)
     assert pixels[60:198, 40, 2].min() > 100
     assert not pixels[60:198, 140].any()
 

@@ -69,6 +69,13 @@ def test_enemies_stay_findable_in_a_spatially_hashed_list():
     assert arcade.get_sprites_at_point(enemies[0].position, enemies) == [enemies[0]]
 
 
+@pytest.mark.parametrize("options", [{"scaling": 2}, {"offset": (32, 0)}])
+def test_walls_with_a_placement_of_their_own_are_refused(options):
+    assert from_tilemap(arcade.load_tilemap(DUNGEON, layer_options={"Decor": options}, lazy=True))
+    with pytest.raises(gp.MapError, match=r"'Walls'.*from_sprites"):
+        from_tilemap(arcade.load_tilemap(DUNGEON, layer_options={"Walls": options}, lazy=True))
+
+
 def test_a_file_name_is_refused_with_the_way_out():
     with pytest.raises(gp.GamepathError, match="load_map"):
         from_tilemap("maps/dungeon.tmx")

@@ -75,6 +75,12 @@ def test_bad_options_are_named(capsys, arguments):
     assert arguments[0] in capsys.readouterr().err.splitlines()[-1]
 
 
+def test_the_recording_is_a_small_animation():
+    recording = ROOT / "docs" / "images" / "demo.gif"
+    assert recording.stat().st_size < 3_000_000
+    assert Image.open(recording).n_frames > 100
+
+
 @contextlib.contextmanager
 def running(command, **options):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
