@@ -65,7 +65,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add = parser.add_argument_group("with no display").add_argument
     add("--headless", action="store_true", help="play a script, and print what happened")
     add("--frames", type=int, metavar="N", help="how long to play, at 60 a second (default: 600)")
-    add("--script", choices=["win", "lose"], help="go for the gems (default), or stand and wait")
+    add("--script", choices=["stand", "run", "fight"], help="how to play (default: run)")
     add("--screenshot", type=Path, metavar="FILE", help="save the last frame, as in shot.png")
     options = parser.parse_args(arguments)
     if not options.headless and (options.frames, options.script, options.screenshot) != (None,) * 3:
@@ -77,7 +77,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     if options.screenshot and options.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         parser.error("--screenshot must be a .png or .jpg file")
     options.frames = 600 if options.frames is None else options.frames
-    options.script = options.script or "win"
+    options.script = options.script or "run"
     return options
 
 

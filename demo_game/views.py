@@ -11,7 +11,7 @@ import gamepath as gp
 from demo_game import art, hud
 from demo_game.loading import GameMap
 from demo_game.player import Controls
-from demo_game.scripts import Loser, Winner
+from demo_game.scripts import Fighter, Script
 from demo_game.settings import Settings, explain
 from demo_game.stage import Overlay, Stage
 from demo_game.world import World
@@ -76,7 +76,7 @@ class TitleView(arcade.View):
 
     def _rewind(self) -> None:
         self._stage = set_stage(self._map, self._settings)
-        self._script = Winner(self._stage.world)
+        self._script = Fighter(self._stage.world)
 
     def on_update(self, delta_time: float) -> None:
         dt = min(delta_time, _LONGEST_STEP)
@@ -113,7 +113,7 @@ class PlayView(arcade.View):
     """A level being played, from the keyboard or by a script."""
 
     def __init__(
-        self, game_map: GameMap, settings: Settings, script: type[Winner | Loser] | None = None
+        self, game_map: GameMap, settings: Settings, script: type[Script] | None = None
     ) -> None:
         super().__init__()
         self._settings = settings

@@ -12,7 +12,7 @@ from PIL import Image
 
 from demo_game import LEVELS, launch
 from demo_game.loading import GameMap
-from demo_game.scripts import Winner
+from demo_game.scripts import Fighter
 from demo_game.settings import Settings
 from demo_game.stage import Overlay
 from demo_game.views import PlayView
@@ -45,7 +45,7 @@ IMAGES = Path(__file__).parent / "images"
 
 def record(scene: Scene) -> list[Image.Image]:
     settings = Settings((LEVELS[scene.level],), budget_ms=None)
-    view = PlayView(GameMap(settings.maps[0], settings), settings, Winner)
+    view = PlayView(GameMap(settings.maps[0], settings), settings, Fighter)
     stage, pictures = view.stage, []
     stage.overlay, stage.shows_whole_map = scene.overlay, scene.cell is None
     stage.fixed_focus = scene.cell and stage.world.level.to_point(scene.cell)

@@ -38,7 +38,7 @@ def demo(*arguments):
 
 def test_headless_prints_its_counts_and_saves_the_last_frame(tmp_path):
     shot = tmp_path / "last frame.png"
-    result = demo("--headless", "--script", "lose", "--frames", "600", "--screenshot", shot)
+    result = demo("--headless", "--frames", "600", "--screenshot", shot)
     assert result.returncode == 0, result.stderr
     counts = dict(line.split(": ") for line in result.stdout.splitlines())
     assert counts["frames"] == "600"

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from demo_game import LEVELS, MAPS
-from demo_game.scripts import Loser, Winner
+from demo_game.scripts import Fighter, Script
 
 EXAMPLES = [
     ("sewers.tmx", {"walls": ["Top"]}),
@@ -34,8 +34,8 @@ def copied_map(tmp_path):
 @pytest.mark.parametrize(("name", "options"), EXAMPLES)
 def test_every_orientation_can_be_won_and_lost(start, shared, name, options):
     path = shared / "tiled" / "examples" / name
-    assert play(start(path, Winner, enemies=0, **options), 200).outcome == "won"
-    assert play(start(path, Loser, **options), 100).outcome == "lost"
+    assert play(start(path, Fighter, enemies=0, **options), 200).outcome == "won"
+    assert play(start(path, Script, **options), 100).outcome == "lost"
 
 
 @pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="Tiled is not installed")

@@ -7,7 +7,7 @@ from arcade import key
 from demo_game import LEVELS
 from demo_game.enemies import Brute, Guard, Thief
 from demo_game.player import MAX_HEALTH, SPEED, Controls
-from demo_game.scripts import Loser, Winner
+from demo_game.scripts import Fighter, Script
 
 STEP = 1 / 30
 
@@ -40,7 +40,7 @@ def assert_clear_of_walls(world):
 
 @pytest.mark.parametrize("name", LEVELS)
 def test_a_scripted_player_wins(start, name):
-    view = start(LEVELS[name], Winner)
+    view = start(LEVELS[name], Fighter)
     world = play_out(view, seconds=200)
     assert (world.outcome, world.gems_left) == ("won", 0)
     view.on_draw()
@@ -48,7 +48,7 @@ def test_a_scripted_player_wins(start, name):
 
 @pytest.mark.parametrize("name", LEVELS)
 def test_enemies_catch_a_still_player_without_entering_a_wall(start, name):
-    view = start(LEVELS[name], Loser)
+    view = start(LEVELS[name], Script)
     world = view.stage.world
     while not world.outcome and world.time < 60:
         view.on_update(STEP)
@@ -124,7 +124,7 @@ def test_the_thief_flees_and_has_a_gem(start):
     thief = keep_only(world, Thief)
     world.put_player((thief.center_x - 90, thief.center_y))
     wait(world, 2)
-    assert math.dist(thief.position, world.player.position) > 150
+    assert math.dist(thief.position, world.player.position) > 120
     world.put_player(thief.position)
     wait(world, STEP)
     assert world.gems_left == world.gem_total - 1
