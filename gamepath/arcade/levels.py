@@ -115,10 +115,9 @@ def from_sprites(
     corners = read_hit_boxes((sprite.hit_box for sprite in sprites), "walls").corners
     area = _default_area(corners, size) if bounds is None else _as_area(bounds)
     layout = _layout_over(area, size, _commonest_corner(sprites, size))
-    walkable = np.ones((layout.height, layout.width), bool)
-    xs, ys = Level(Grid(walkable), layout).cells_under(sprites).T
-    walkable[ys, xs] = False
-    return Level(Grid(walkable, diagonal=diagonal), layout)
+    level = Level(Grid(np.ones((layout.height, layout.width), bool), diagonal=diagonal), layout)
+    level.block(sprites)
+    return level
 
 
 def _default_area(corners: NDArray[np.float64], size: Point) -> NDArray[np.float64]:

@@ -60,20 +60,26 @@ def step_together(
     sorting, others = sort_agents(lattice, agents, buckets), buckets.sorted
     for index in range(sorting.agents):
         me = others[index]
-        agent = agents[me.slot]
-        near = scratch.near[: find_near(buckets, sorting, index, me.x, me.y, scratch.near)]
-        if not (me.way_x or me.way_y):
-            _stand(lattice, agent, me, others, near, scratch.limits, dt)
-        elif len(near):
+        near = scratch.near[: find_near(buckets, sorting, index, (me.x, me.y), dt, scratch.near)]
+        if len(near) == 0 and not me.rest:
+            continue
+        agent, buckets.met[me.slot] = agents[me.slot], True
+        if not agent.in_company:
+            agent.in_company, agent.trend_x, agent.trend_y = True, me.way_x, me.way_y
+        if me.way_x or me.way_y:
             _walk(lattice, agent, parties[agent.party], me, others, near, scratch.limits, dt)
         else:
-            agent.impatience = agent.stalled = agent.turn = agent.wary = agent.dodge = 0
-            agent.trend_x, agent.trend_y, agent.headway = me.way_x, me.way_y, 1
+            _stand(lattice, agent, me, others, near, scratch.limits, dt)
         if me.rest:
             keep_resting(agent, parties[agent.party], me, others, near)
             return_to_spot(lattice, agent, buckets, sorting, index, scratch.near)
-    for agent in agents:
+    for slot in range(len(agents)):
+        agent = agents[slot]
         agent.x, agent.y = agent.next_x, agent.next_y
+        if agent.in_company and not buckets.met[slot]:
+            agent.impatience = agent.stalled = agent.turn = agent.wary = agent.dodge = 0
+            agent.in_company = False
+        buckets.met[slot] = False
         if agent.escaping and fits(lattice, box_of(agent), agent.x, agent.y):
             regain_footing(agent)
 

@@ -15,7 +15,6 @@ from gamepath.level.walking.lattice import (
     Cells,
     Lattice,
     Pair,
-    clamp,
     length,
     node_at,
     node_centre,
@@ -24,7 +23,7 @@ from gamepath.level.walking.lattice import (
 from gamepath.level.walking.smoothing import bend, end_point, look_ahead, travel, waypoint
 
 NO_HEADING = 255
-SHARED_SIGHT = 48  # How many nodes of a shared route an agent looks along.
+SHARED_SIGHT = 32  # How many nodes of a shared route an agent looks along.
 _MOST_PIECES = 100_000
 _LEAST_PIECE = 0.25  # Pixels: how far inside `stop_at` a chaser may come to a halt.
 
@@ -75,11 +74,12 @@ def _walk(lattice: Lattice, agent: Record, party: Record, guide: Guide, effort: 
         longest = _room_to_walk(lattice, agent, party, x, y)
         if longest == 0:
             return
-        looked = agent.look_in <= 0 or (x, y) == (agent.aim_x, agent.aim_y)
-        if looked:
+        if agent.look_in <= 0 or (x, y) == (agent.aim_x, agent.aim_y):
             _look(lattice, agent, guide, x, y)
             if (x, y) == (agent.aim_x, agent.aim_y):
                 agent.at_end = is_current(agent, party)
+                if guide.number != OWN_PATH and not agent.at_end:
+                    lose_way(agent)  # Old headings have run out, so the next flood must reach it.
                 return
         if effort <= 0:
             return
@@ -89,8 +89,7 @@ def _walk(lattice: Lattice, agent: Record, party: Record, guide: Guide, effort: 
         limit = min(1.0, (agent.look_in + 1e-3) / cells, longest / pixel_length(lattice, dx, dy))
         share, spent = travel(lattice, x, y, dx * limit, dy * limit, effort)
         to_x, to_y = _part_way(x, y, to_x, to_y, share * limit)
-        # Since it last looked it may have been pushed aside, or a door may have closed.
-        if looked or is_clear(lattice, box_of(agent), x, y, to_x, to_y):
+        if not agent.unsure or is_clear(lattice, box_of(agent), x, y, to_x, to_y):
             agent.next_x, agent.next_y = to_x, to_y
             agent.look_in -= cells * share * limit
             effort -= spent
@@ -117,22 +116,28 @@ def _room_to_walk(lattice: Lattice, agent: Record, party: Record, x: float, y: f
 @kernel
 def _look(lattice: Lattice, agent: Record, guide: Guide, x: float, y: float) -> None:
     """Choose the place to make straight for."""
-    box = box_of(agent)
+    box, agent.unsure, is_far = box_of(agent), False, False
     if guide.number == OWN_PATH:
         nodes = guide.nodes[own_path(agent)]
         end = end_of(lattice, agent, nodes)
         aimed = _look_along_own_path(lattice, agent, nodes, end, x, y)
     else:
         nodes = guide.nodes[: trace(agent, guide, x, y)]
-        end = end_of(lattice, agent, nodes)
-        aimed = look_ahead(lattice, box, x, y, nodes, end, 0)
+        end, is_far = end_of(lattice, agent, nodes), len(nodes) == len(guide.nodes)
+        aimed = look_ahead(lattice, box, x, y, nodes, end, 0, is_far)
     agent.aim_x, agent.aim_y = (x, y) if aimed < 0 else waypoint(box, nodes, end, aimed)
     distance = length(agent.aim_x - x, agent.aim_y - y)
-    if guide.number == OWN_PATH:
-        agent.look_in = max(0.5, distance / 4)
-    else:
-        # The route may turn at any time. The scatter spreads a crowd's looks over the frames.
-        agent.look_in = clamp(distance / 4, 0.5, 1.5 + (x * 7.31 + y * 3.17) % 1)
+    # Looking is most of what a large crowd costs, and far from the target it matters least.
+    agent.look_in = max(1.5, distance * 0.7) if is_far else max(0.5, distance / 4)
+    if guide.number != OWN_PATH:
+        agent.look_in = min(agent.look_in, (6 if is_far else 1.5) + scatter(x, y))
+
+
+@inline_kernel
+def scatter(x: float, y: float) -> float:
+    """A number from 0 to 1 that differs from place to place, to spread looks over the frames."""
+    mixed = x * 7.31 + y * 3.17
+    return mixed - math.floor(mixed)
 
 
 @inline_kernel
@@ -185,7 +190,7 @@ def _look_along_own_path(
             agent.passed, nearest = index, distance
     # Keep the old aim if it is in sight. If not, rejoin the path near by.
     for known in (agent.aimed + 0, agent.passed + 1, agent.passed + 0, agent.passed - 2):
-        aimed = look_ahead(lattice, box, x, y, nodes, end, max(known, 0))
+        aimed = look_ahead(lattice, box, x, y, nodes, end, max(known, 0), False)
         if aimed >= 0:
             agent.aimed, agent.passed = aimed, min(agent.passed, aimed)
             return aimed

@@ -67,7 +67,7 @@ def take_step(
             to_x, to_y = x + (to_x - x) * share, y + (to_y - y) * share
             if not fits(lattice, box, to_x, to_y):
                 to_x, to_y = x, y
-    agent.next_x, agent.next_y = to_x, to_y
+    agent.next_x, agent.next_y, agent.unsure = to_x, to_y, True
     return to_pixels(lattice, to_x - x, to_y - y)
 
 

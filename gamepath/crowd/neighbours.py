@@ -28,7 +28,7 @@ NEIGHBOUR = np.dtype(
 # Agents heed each other within this many times the sum of their radii.
 NOTICE = 1.5
 # In a heap of thousands on one point, a few will do to push away from.
-_MOST_IN_A_BAND = 24
+_MOST_IN_A_BAND = 40
 _SCATTER = 2654435761
 
 
@@ -38,13 +38,13 @@ class Buckets(NamedTuple):
     sorted: Records
     starts: NDArray[np.int32]
     of_slot: NDArray[np.int32]
+    met: NDArray[np.bool_]  # By slot: whether it has had others to heed in this step.
 
     @classmethod
     def for_agents(cls, count: int) -> "Buckets":
         slots = 1 << max(count - 1, 63).bit_length()
-        return cls(
-            np.zeros(slots, NEIGHBOUR), np.zeros(8 * slots + 3, np.int32), np.zeros(slots, np.int32)
-        )
+        starts, of_slot = np.zeros(4 * slots + 3, np.int32), np.zeros(slots, np.int32)
+        return cls(np.zeros(slots, NEIGHBOUR), starts, of_slot, np.zeros(slots, bool))
 
 
 class Sorting(NamedTuple):
@@ -68,7 +68,7 @@ def sort_agents(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
     sorting = _lay_out(lattice, agents, buckets)
     if sorting.agents == 0:
         return sorting
-    starts = buckets.starts[: 4 * len(buckets.sorted) + sorting.columns + 2]
+    starts = buckets.starts[: 2 * len(buckets.sorted) + sorting.columns + 2]
     for bucket in range(len(starts)):
         starts[bucket] = 0
     for slot in range(len(agents)):
@@ -105,7 +105,7 @@ def _lay_out(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
     if count < 2:
         return Sorting(0, 0.0, 0, (0.0, 0.0), (0.0, 0.0))
     usual = min(largest, 1.5 * radii / count)
-    narrowest = (right - left) / (4 * len(buckets.sorted))
+    narrowest = (right - left) / (2 * len(buckets.sorted))
     per_pixel = 1 / max(2 * NOTICE * usual, narrowest), 1 / max(2 * NOTICE * largest, narrowest)
     return Sorting(count, left, int((right - left) * per_pixel[0]) + 1, (usual, largest), per_pixel)
 
@@ -116,15 +116,17 @@ def _describe(lattice: Lattice, sorting: Sorting, agent: Record, slot: int, entr
     entry.band = _band(sorting, radius_of(agent) > sorting.radii[0], entry.y)
     step = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
     entry.way_x, entry.way_y = _unit(step)
-    trust = max(agent.headway, 0.0) ** 2
+    entry.headway = agent.headway if agent.in_company else 1.0
+    trust = max(entry.headway, 0.0) ** 2
     entry.velocity_x, entry.velocity_y = agent.velocity_x * trust, agent.velocity_y * trust
     entry.goal_x, entry.goal_y = to_pixels(lattice, agent.goal_x, agent.goal_y)
     entry.aim_x, entry.aim_y, entry.cut_off = agent.aim_x, agent.aim_y, agent.cut_off
-    entry.slot, entry.party, entry.rest = slot, agent.party, agent.rest
+    entry.slot, entry.rest = slot, agent.rest
+    entry.party = agent.party if agent.order else -1
     entry.radius, entry.speed = radius_of(agent), agent.speed
     entry.stop_at, entry.closer = agent.stop_at, agent.closer
     entry.impatience, entry.wary = agent.impatience, agent.wary
-    entry.dodge, entry.headway, entry.stalled = agent.dodge, agent.headway, agent.stalled
+    entry.dodge, entry.stalled = agent.dodge, agent.stalled
 
 
 @inline_kernel
@@ -135,7 +137,7 @@ def _unit(step: Pair) -> Pair:
 
 @inline_kernel
 def _band(sorting: Sorting, giant: bool, y: float) -> int:
-    return 2 * math.floor(y * sorting.per_pixel[int(giant)]) + giant
+    return 2 * math.floor(y * sorting.per_pixel[int(giant)] / 2) + giant
 
 
 @inline_kernel
@@ -147,31 +149,34 @@ def _column(sorting: Sorting, giant: bool, x: float) -> int:
 @inline_kernel
 def _band_start(buckets: Buckets, band: int) -> int:
     # Bands overlap in one table, which so needs room for the agents and not for the map.
-    return (band * _SCATTER >> 8) & (4 * len(buckets.sorted) - 1)
+    return (band * _SCATTER >> 8) & (2 * len(buckets.sorted) - 1)
 
 
 @inline_kernel
 def find_near(
-    buckets: Buckets, sorting: Sorting, me: int, x: float, y: float, found: NDArray[np.int32]
+    buckets: Buckets, sorting: Sorting, index: int, place: Pair, dt: float, found: NDArray[np.int32]
 ) -> int:
-    """Write who would notice sorted agent `me` at this place to `found`; return how many."""
-    count, radius = 0, buckets.sorted[me].radius
+    """Write whom a sorted agent would have to heed at this place to `found`; return how many."""
+    count, me, (x, y) = 0, buckets.sorted[index], place
     for kind in range(1 + (sorting.radii[1] > sorting.radii[0])):
-        giant, reach = kind == 1, NOTICE * (radius + sorting.radii[kind])
+        giant, reach = kind == 1, NOTICE * (me.radius + sorting.radii[kind])
         left, right = _column(sorting, giant, x - reach), _column(sorting, giant, x + reach)
-        for band in range(
-            _band(sorting, giant, y - reach), _band(sorting, giant, y + reach) + 1, 2
-        ):
+        lowest, highest = _band(sorting, giant, y - reach), _band(sorting, giant, y + reach)
+        for band in range(lowest, highest + 1, 2):
             start = _band_start(buckets, band)
             first, end = buckets.starts[start + left], buckets.starts[start + right + 1]
             if end - first > _MOST_IN_A_BAND:
-                first = min(max(me - _MOST_IN_A_BAND // 2, first), end - _MOST_IN_A_BAND)
+                first = min(max(index - _MOST_IN_A_BAND // 2, first), end - _MOST_IN_A_BAND)
                 end = first + _MOST_IN_A_BAND
-            for index in range(first, end):
-                other = buckets.sorted[index]
-                near = (other.x - x) ** 2 + (other.y - y) ** 2 < (
-                    NOTICE * (radius + other.radius)
-                ) ** 2
-                found[count] = index
-                count += near & (other.band == band) & (index != me) & (count < len(found) - 1)
+            # No branches here: they would be guessed wrong half of the time.
+            for candidate in range(first, end):
+                other = buckets.sorted[np.uint32(candidate)]
+                contact = me.radius + other.radius
+                # Those that walk with it need no warning, only room for a step or two.
+                along = (other.party == me.party) & (other.rest | me.rest == 0)
+                heeded = min(contact * NOTICE, contact + 2 * me.speed * dt if along else math.inf)
+                near = (other.x - x) ** 2 + (other.y - y) ** 2 < heeded**2
+                found[np.uint32(count)] = candidate
+                fits = count < len(found) - 1
+                count += near & (other.band == band) & (candidate != index) & fits
     return count

@@ -38,18 +38,22 @@ class PathStore:
     ) -> None:
         """Make these nodes an agent's path."""
         if self._used + len(nodes) > len(self.nodes):
-            needed = int(agents["path_length"].sum()) + len(nodes)
-            room = np.empty((max(2 * needed, 1024), 2), np.int32)
-            self._used = _sweep(agents, self.nodes, room)
-            self.nodes = room
+            self.sweep(agents, len(nodes))
         start = self._used
         self._used += len(nodes)
         self.nodes[start : self._used] = nodes
         _start_path(agents, slot, start, len(nodes), aimed, drift)
 
+    def sweep(self, agents: Records, more: int) -> None:
+        """Keep only the paths in use, with room for as much again and `more`."""
+        needed = int(agents["path_length"].sum()) + more
+        room = np.empty((max(2 * needed, 1024), 2), np.int32)
+        self._used = _copy_paths(agents, self.nodes, room)
+        self.nodes = room
+
 
 @kernel
-def _sweep(agents: Records, old: Cells, new: Cells) -> int:
+def _copy_paths(agents: Records, old: Cells, new: Cells) -> int:
     used = 0
     for agent in agents:
         nodes = old[own_path(agent)]
@@ -118,7 +122,7 @@ def appraise(
     """The effort of a path from where an agent stands, and whether it would turn back for it."""
     agent = agents[slot]
     box, end = box_of(agent), end_of(lattice, agent, nodes)
-    aimed = look_ahead(lattice, box, agent.x, agent.y, nodes, end, known)
+    aimed = look_ahead(lattice, box, agent.x, agent.y, nodes, end, known, False)
     if aimed < 0:
         return math.inf, False
     x, y = waypoint(box, nodes, end, aimed)

@@ -38,44 +38,58 @@ def fields(kind: type, names: str) -> list[tuple[str, type]]:
     return [(name, kind) for name in names.split()]
 
 
+# Fields that are read together lie together: at 10,000 agents, memory is the cost.
 AGENT = np.dtype(
     [
         *fields(np.float64, "x y half_x half_y"),  # Its box on the lattice.
-        *fields(np.float64, "world_x world_y"),  # Its body's position.
-        *fields(np.float64, "offset_x offset_y half_width half_height"),  # Its box round that.
-        *fields(np.float64, "speed stop_at velocity_x velocity_y"),
-        *fields(np.float64, "from_x from_y next_x next_y"),  # This frame's start; this step's end.
-        *fields(np.float64, "goal_x goal_y"),  # Where it is to go.
         *fields(np.float64, "planned_x planned_y"),  # Where its target was when it last planned.
-        *fields(np.float64, "rested_x rested_y"),  # Where its target was when it came to rest.
+        *fields(np.int32, "party"),
+        *fields(np.int32, "rest"),  # 0: under way; 1: at its goal; n: held up by one with less.
+        *fields(np.int32, "guide"),
+        *fields(np.uint8, "order state"),
+        *fields(np.bool_, "alive"),
+        *fields(np.bool_, "escaping"),  # It overlaps a wall and is walking out.
+        # Following.
+        *fields(np.float64, "next_x next_y"),  # Where this step ends.
         *fields(np.float64, "aim_x aim_y"),  # The place that it makes straight for.
+        *fields(np.float64, "speed stop_at"),
         *fields(np.float32, "look_in"),  # Cells to walk before it looks further ahead.
-        *fields(np.float32, "drift"),  # At most how much dearer repairs have made its path.
+        *fields(np.float32, "closer"),  # How far inside `stop_at` it goes, to let others in.
+        *fields(np.bool_, "unsure"),  # It has been pushed, or the map edited, since it looked.
+        *fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
+        *fields(np.bool_, "cut_off"),  # Its way ends short of its target.
+        *fields(np.bool_, "stale"),  # An edit has touched its path, or may shorten it.
+        *fields(np.bool_, "queued"),
+        *fields(np.bool_, "awaiting"),  # It has had no plan since its order.
+        *fields(np.bool_, "displaced"),  # The game has moved it, or changed its box.
+        *fields(np.bool_, "driven"),  # We move it, not the game's physics.
+        # Its body.
+        *fields(np.float64, "half_width half_height"),
+        *fields(
+            np.float64, "world_x world_y offset_x offset_y"
+        ),  # Its position; from it to the box.
+        *fields(np.float64, "velocity_x velocity_y"),
+        *fields(np.float64, "from_x from_y"),  # Where this frame began.
+        *fields(np.float64, "goal_x goal_y"),
+        *fields(np.float64, "rested_x rested_y"),  # Where its target was when it came to rest.
+        *fields(np.bool_, "announced"),  # This approach has been reported.
+        *fields(np.uint8, "tries"),  # Times that it has left its rest since anything changed.
+        # Among others.
+        *fields(
+            np.bool_, "in_company"
+        ),  # It had neighbours in its last step. Else all these are 0.
         *fields(np.float32, "impatience"),  # 0 to 1: how far it will squeeze into others.
         *fields(np.float32, "wary"),  # 0 to 1: it, or the stream ahead, has met oncoming agents.
         *fields(np.float32, "dodge"),  # The angle by which it is turning aside, to its left.
         *fields(np.float32, "trend_x trend_y"),  # Its recent steps, as shares of a full one.
         *fields(np.float32, "headway"),  # How much of that trend is towards its aim.
-        *fields(np.float32, "closer"),  # How far inside `stop_at` it goes, to let others in.
         *fields(np.float32, "stalled"),  # Seconds for which it has got nowhere.
         *fields(np.float32, "roamed turn"),  # Its way round a resting party: length and angle.
-        *fields(np.int64, "path_start"),  # Where its own path is in the store.
-        *fields(np.int32, "path_length passed aimed"),  # Nodes in all, behind it, up to its aim.
-        *fields(np.int32, "party guide"),
+        # Its path.
         *fields(np.int32, "edition"),  # Which run of a shared route it last took up.
-        *fields(np.int32, "rest"),  # 0: under way; 1: at its goal; n: held up by one with less.
-        *fields(np.uint8, "order state"),
-        *fields(np.uint8, "tries"),  # Times that it has left its rest since anything changed.
-        *fields(np.bool_, "alive"),
-        *fields(np.bool_, "driven"),  # We move it, not the game's physics.
-        *fields(np.bool_, "displaced"),  # The game has moved it, or changed its box.
-        *fields(np.bool_, "escaping"),  # It overlaps a wall and is walking out.
-        *fields(np.bool_, "awaiting"),  # It has had no plan since its order.
-        *fields(np.bool_, "queued"),
-        *fields(np.bool_, "stale"),  # An edit has touched its path, or may shorten it.
-        *fields(np.bool_, "cut_off"),  # Its path ends short of its target.
-        *fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
-        *fields(np.bool_, "announced"),  # This approach has been reported.
+        *fields(np.float32, "drift"),  # At most how much dearer repairs have made it.
+        *fields(np.int32, "path_length passed aimed"),  # Nodes in all, behind it, up to its aim.
+        *fields(np.int64, "path_start"),  # Where it is in the store.
     ],
     align=True,
 )

@@ -26,11 +26,13 @@ def rehearse(new_crowd: type["Crowd"]) -> None:
     for frame in range(40):
         target.position = (39.5 - frame % 3, 2.5)
         crowd.update(0.1)
-    level.block((20.5, 0.5))
+    crate = SimpleNamespace(points=[(-0.4, 0), (0.4, -0.3), (0.3, 0.4)])
+    level.block(SimpleNamespace(position=(20.5, 0.5), hit_box=crate))
     for agent in group:
         agent.remove()
     crowd.update(0.1)
     crowd.path_segments()
     chaser.can_see(target)
     level.slide(level.nearest_fit((20.5, 0.5), 1), (1, 1), 1)
+    crowd._roster.paths.sweep(crowd._roster.table.rows, 0)
     level.find_route((0.5, 0.5), (1.5, 0.5))

@@ -46,6 +46,7 @@ def review(
             _follow_body(lattice, agent)
         if agent.displaced or edited:
             _check_footing(lattice, agent)
+            agent.unsure = True
         agent.displaced = False
         agent.from_x, agent.from_y = agent.x, agent.y
         if agent.order == STAND:

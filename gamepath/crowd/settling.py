@@ -11,7 +11,7 @@ from gamepath.crowd.manners import GIVE_UP_AFTER, rests_at_goal_of
 from gamepath.crowd.neighbours import Buckets, Sorting, find_near
 from gamepath.crowd.records import ARRIVED, CHASE, MOVING, PATROL, Record, Records, radius_of
 from gamepath.crowd.review import LEEWAY, wake
-from gamepath.level.walking.lattice import Lattice, Pair, clamp, length, pixel_length, to_pixels
+from gamepath.level.walking.lattice import Lattice, clamp, length, pixel_length, to_pixels
 
 _PACKING = 0.6  # The share of the ground that a resting party covers.
 _PATIENCE, _ROAMING_PATIENCE = 0.15, 1.5  # Seconds.
@@ -130,7 +130,7 @@ def return_to_spot(
     x, y = to_pixels(lattice, agent.aim_x, agent.aim_y)
     if length(x - me.x, y - me.y) <= (1e-3 if agent.driven else 2 * LEEWAY):
         return
-    for near in found[: find_near(buckets, sorting, index, x, y, found)]:
+    for near in found[: find_near(buckets, sorting, index, (x, y), 0.0, found)]:
         other = buckets.sorted[near]
         if length(other.x - x, other.y - y) < me.radius + other.radius:
             return

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import kernel
-from gamepath.crowd.following import SHARED_SIGHT, Guide
+from gamepath.crowd.following import SHARED_SIGHT, Guide, scatter
 from gamepath.crowd.parties import Party
 from gamepath.crowd.records import ARRIVED, CHASE, GO, OWN_PATH, Records, box_of
 from gamepath.crowd.review import lose_way, same_spot, wake
@@ -18,6 +18,8 @@ from gamepath.level.walking.clearance import Node
 from gamepath.level.walking.lattice import Box, Cells, Pair, node_at
 
 _FLOOD_SLICE = 6000  # Cells.
+# Old headings cost a detour of at most twice the target's move: 8% at this many times that move.
+_LEEWAY = 25
 _MOST_ROUTES = 16
 _MOST_FLOOD_CELLS = 2**25  # In all routes together, which bounds their memory.
 
@@ -26,7 +28,8 @@ class SharedRoute:
     """Headings towards a party's target, from as far out as its members are.
 
     A new flood overwrites the old from the target outwards. Old headings lead to where the target
-    was, which the new flood has reached first, so nobody has to wait for it.
+    was, which the new flood has reached first, so nobody has to wait for it. Far out they are
+    nearly as good as new ones, so most floods stop early.
     """
 
     def __init__(self, roster: Roster, party: Party, number: int, stats: Stats) -> None:
@@ -36,11 +39,17 @@ class SharedRoute:
         self.guide = Guide(number, traced, flood.heading, np.array(flood.steps, np.int32))
         self._goal: Pair = (math.nan, math.nan)
         self._version = -1
+        self._upset = True  # More has changed than the target's place, so no old heading will do.
+        self._covering: list[bool] = []
         self._unseeded: list[Node] = []  # A member's node in each region still without a seed.
         self._seeds: list[tuple[int, int, bool]] = []  # Each with whether it covers the target.
         self._slices = 0  # To flood before looking whether that is far enough.
         self._exhausted = True
         self._edition = 0
+        self._radius = math.inf  # Beyond this, the current flood may leave the old headings.
+        # For each ring of older headings, inmost first: where it begins, and how far the target
+        # has moved since.
+        self._rings: list[tuple[float, float]] = []
 
     def work(self) -> bool:
         """Do a slice of what there is to do. False if there was nothing."""
@@ -48,7 +57,8 @@ class SharedRoute:
             self._seed()
         elif self._slices:
             self._exhausted = self._flood.advance(_FLOOD_SLICE)
-            self._slices = 0 if self._exhausted else self._slices - 1
+            enough = self._exhausted or self._flood.settled > self._radius
+            self._slices = 0 if enough else self._slices - 1
             if self._exhausted:
                 self._hand_out()
         elif (served := self._hand_out()) and self._is_current():
@@ -56,7 +66,9 @@ class SharedRoute:
         elif served or self._exhausted:
             return self._begin()
         else:
-            self._slices = 1 + len(self._roster.table.rows) // 1000
+            self._slices = 2 + len(self._roster.table.rows) // 400
+            if self._flood.settled > self._radius:
+                self._radius = 2 * self._flood.settled  # Someone further out has no way yet.
         return True
 
     def _target(self) -> Pair:
@@ -77,6 +89,7 @@ class SharedRoute:
         firsts = np.unique(starts[:count, 2], return_index=True)[1]
         self._unseeded = [(x, y) for x, y, _ in starts[firsts].tolist()]
         if self._unseeded:
+            self._upset = self._version != grid.version
             self._goal, self._version, self._seeds = self._target(), grid.version, []
         return bool(self._unseeded)
 
@@ -84,13 +97,33 @@ class SharedRoute:
         node, covers = self.party.clearance.destination(self._unseeded.pop(), self._goal)
         self._seeds.append((*node, covers))
         if not self._unseeded:
+            covering = [covers for _, _, covers in self._seeds]
+            self._upset |= covering != self._covering
+            self._covering = covering
+            self._choose_radius()
             self._flood.restart([seed[:2] for seed in self._seeds])
             self._exhausted, self._slices = False, 1
             self._edition += 1
             self._stats.searches += 1
 
+    def _choose_radius(self) -> None:
+        """Work out how far the next flood must go to keep every detour within bounds."""
+        flood = self._flood
+        moved = max(float(flood.distance[y, x]) for x, y, _ in self._seeds)
+        # The last flood is now the inmost ring, and has replaced what it went over.
+        rings = [(0.0, moved)]
+        if flood.settled > self._radius:
+            ends = [*(begins for begins, _ in self._rings[1:]), math.inf]
+            for (begins, drift), end in zip(self._rings, ends, strict=True):
+                if flood.settled < end:
+                    rings.append((max(begins, flood.settled), drift + moved))
+        self._rings = rings
+        # Going twice as far as it must spares the next few floods from going as far.
+        overdue = [drift for begins, drift in rings if begins <= drift * _LEEWAY]
+        self._radius = math.inf if self._upset else 2 * _LEEWAY * max(overdue)
+
     def _hand_out(self) -> bool:
-        """Put the members that the flood has reached on it. True if that is all of them."""
+        """Put the members that the flood has reached on it. True if none need wait for more."""
         flood, regions = self._flood, self.party.clearance.grid.regions
         served = np.array([regions[y, x] for x, y, covers in self._seeds if covers], np.int32)
         return _hand_out(
@@ -98,7 +131,7 @@ class SharedRoute:
             (self.party.slot, self.guide.number, self._edition),
             self._goal,
             flood.distance,
-            flood.settled if self._edition else 0.0,
+            (flood.settled if self._edition else 0.0, self._radius),
             regions,
             served,
         )
@@ -169,20 +202,22 @@ def _hand_out(
     route: tuple[int, int, int],
     goal: Pair,
     distance: Floats,
-    settled: float,
+    reach: Pair,
     regions: NDArray[np.int32],
     served_regions: NDArray[np.int32],
 ) -> bool:
-    party, number, edition = route
+    (party, number, edition), (settled, radius) = route, reach
     everyone = True
     for agent in agents:
         if not agent.order or agent.party != party or agent.escaping:
             continue
+        if agent.guide == number and not math.isnan(agent.planned_x):
+            is_up_to_date = agent.edition == edition and agent.planned_x == goal[0]
+            if is_up_to_date or settled > radius:
+                continue
         x, y = node_at(box_of(agent), agent.x, agent.y)
         if not distance[y, x] < settled:
             everyone &= regions[y, x] == 0
-            continue
-        if agent.guide == number and agent.edition == edition and agent.planned_x == goal[0]:
             continue
         cut_off = True
         for region in served_regions:
@@ -190,6 +225,8 @@ def _hand_out(
         joins = agent.guide != number or cut_off != agent.cut_off
         if joins or (agent.rest == 1 and agent.state != ARRIVED):
             wake(agent)
+        elif radius == math.inf:
+            agent.look_in = min(agent.look_in, scatter(agent.x, agent.y))
         agent.guide, agent.edition, agent.cut_off = number, edition, cut_off
         agent.planned_x, agent.planned_y = goal
         agent.path_length = 0

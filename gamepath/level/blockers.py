@@ -78,23 +78,10 @@ class Blockers:
         """Free what these things block, if anything."""
         self._free([self._holds.pop(_key(thing)).patches for thing in things if self.holds(thing)])
 
-    def clear(self, things: list[Any], covered: list[Ints]) -> None:
-        """Remove what these things, which are not blocking, stand for: a blocker or a wall."""
-        freed = []
-        for thing, patches in zip(things, covered, strict=True):
-            if hold := self._take(thing, patches):
-                freed.append(hold.patches)
-            else:
-                self._knock_down(patches)
-        self._free(freed)
-
-    def _knock_down(self, patches: Ints) -> None:
-        cells, _ = cells_of(patches)
-        x, y = cells.T
-        held = self._counts[y, x] > 0
-        if np.where(held, self._walled[y, x], ~self._grid.walkable[y, x]).all():
-            self._walled[y, x] = False
-            self._grid.edit(cells[~held], walkable=True)
+    def release_inherited(self, things: list[Any], covered: list[Ints]) -> None:
+        """Free what these things, which are not blocking themselves, stand for, if anything."""
+        holds = map(self._take, things, covered)
+        self._free([hold.patches for hold in holds if hold])
 
     def _take(self, thing: Any, patches: Ints) -> _Hold | None:
         """Remove a thing's hold, or else an inherited one on the same place."""

@@ -103,14 +103,13 @@ class Level:
     def unblock(self, thing: Any) -> None:
         """Free the cells that a thing blocked, even if it has since moved or been killed.
 
-        Walls and other blockers in those cells stay. A thing that is not blocking and lies
-        wholly on walls, such as a wall's own sprite or a point in one, knocks those walls down.
+        Walls of the map and other blockers in those cells stay: `grid.unblock` opens a wall.
         """
         things = self._each(thing)
         strangers = [thing for thing in things if not self._blockers.holds(thing)]
         patches = self._patches(strangers)
         self._blockers.release(things)
-        self._blockers.clear(strangers, patches)
+        self._blockers.release_inherited(strangers, patches)
 
     def cells_under(self, thing: Any) -> Ints:
         """The (n, 2) cells that `block` would block for a thing or a list of them, each once."""

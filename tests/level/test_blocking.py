@@ -79,11 +79,11 @@ def test_points_count_by_their_cell():
     assert picture(level) == "....."
 
 
-def test_a_walls_own_sprite_or_a_point_in_it_knocks_it_down():
+def test_unblocking_never_opens_a_wall_of_the_map():
     level = corridor("##.##")
     level.unblock(crate(0))
     level.unblock((140, 16))
-    assert picture(level) == ".#.#."
+    assert picture(level) == "##.##"
 
 
 def test_opening_an_open_door_leaves_the_wall_that_it_overlaps():

@@ -98,7 +98,14 @@ def waypoint(box: Box, nodes: Cells, end: Pair, index: int) -> Pair:
 
 @kernel
 def look_ahead(
-    lattice: Lattice, box: Box, x: float, y: float, nodes: Cells, end: Pair, known: int
+    lattice: Lattice,
+    box: Box,
+    x: float,
+    y: float,
+    nodes: Cells,
+    end: Pair,
+    known: int,
+    roughly: bool,
 ) -> int:
     """A far waypoint to make straight for, from `known` on. -1 if a wall hides even that one."""
     known_x, known_y = waypoint(box, nodes, end, known)
@@ -106,8 +113,8 @@ def look_ahead(
     if effort == math.inf:
         return -1
     # Strides double until one fails, then halve: the work grows with what is seen, not the path.
-    hidden, stride = len(nodes) + 1, 1
-    while known + 1 < hidden:
+    hidden, stride = len(nodes) + 1, 1 + 3 * roughly
+    while known + 1 + roughly * (known // 3) < hidden:
         tried = min(known + stride, hidden - 1) if stride else (known + hidden) // 2
         tried_x, tried_y = waypoint(box, nodes, end, tried)
         direct = leg_effort(lattice, box, x, y, tried_x, tried_y)
@@ -151,7 +158,7 @@ def smooth(
     x, y = start
     count = 0
     while known <= len(nodes) and count + 2 <= len(corners):
-        known = look_ahead(lattice, box, x, y, nodes, end, known)
+        known = look_ahead(lattice, box, x, y, nodes, end, known, False)
         if known < 0:
             break
         aim_x, aim_y = waypoint(box, nodes, end, known)
