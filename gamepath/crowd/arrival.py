@@ -17,7 +17,7 @@ from gamepath.crowd.records import (
     Slots,
     radius_of,
 )
-from gamepath.crowd.review import LEEWAY, wake
+from gamepath.crowd.review import LEEWAY
 from gamepath.level.walking.collision import fits, is_clear
 from gamepath.level.walking.lattice import (
     SPECK,
@@ -30,6 +30,7 @@ from gamepath.level.walking.lattice import (
 )
 
 _ROUNDING = 1e-4  # Pixels.
+_MOST_TRIES = 6
 
 
 @kernel
@@ -109,14 +110,12 @@ def _judge_chase(lattice: Lattice, agent: Record, party: Record) -> bool:
     # An agent jostled just out of reach is still on the same approach.
     if gap > agent.stop_at + radius_of(agent) / 2 + _ROUNDING:
         agent.announced = False
-        agent.closer *= agent.rest > 0
-    arrived = gap <= agent.stop_at + _ROUNDING and has_reached(
-        lattice, agent, party, agent.x, agent.y, agent.stop_at
-    )
-    if arrived and gap <= stopping_gap(agent) + _ROUNDING:
+    arrived = has_reached(lattice, agent, party, agent.x, agent.y)
+    if arrived:
         come_to_rest(agent, party, 1)
     elif agent.rest == 1 and agent.state == ARRIVED and not agent.at_end:
-        wake(agent)
+        agent.rest = 0 if tries_again(agent) else 2
+        agent.look_in = 0
     return arrived
 
 
@@ -136,8 +135,12 @@ def come_to_rest(agent: Record, party: Record, rest: int) -> None:
 
 
 @inline_kernel
-def stopping_gap(agent: Record) -> float:
-    return float(max(agent.stop_at - agent.closer, 0.0))
+def tries_again(agent: Record) -> bool:
+    """While nothing changes, a few tries to get nearer are all it gets: so every heap settles."""
+    if agent.tries == _MOST_TRIES:
+        return False
+    agent.tries += 1
+    return True
 
 
 @inline_kernel
@@ -150,13 +153,11 @@ def gap_to_target(lattice: Lattice, agent: Record, party: Record, x: float, y: f
     )
 
 
-@kernel
-def has_reached(
-    lattice: Lattice, agent: Record, party: Record, x: float, y: float, stop_at: float
-) -> bool:
-    """Whether an agent here is this near to its target, with no wall between them."""
+@inline_kernel
+def has_reached(lattice: Lattice, agent: Record, party: Record, x: float, y: float) -> bool:
+    """Whether a chaser here is near enough to its target, with no wall between them."""
     gap, point = gap_to_target(lattice, agent, party, x, y), Box(SPECK, SPECK)
-    if gap > stop_at + _ROUNDING:
+    if gap > agent.stop_at + _ROUNDING:
         return False
     if fits(lattice, point, party.x, party.y):
         return is_clear(lattice, point, x, y, party.x, party.y)

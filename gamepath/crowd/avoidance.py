@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
+from gamepath.crowd.arrival import gap_to_target
 from gamepath.crowd.limits import nearest_allowed, take_step
 from gamepath.crowd.manners import Pressure, feel, heed_followers, jostle
 from gamepath.crowd.neighbours import Buckets, find_near, sort_agents
@@ -22,6 +23,7 @@ from gamepath.level.walking.lattice import (
     cost_at,
     length,
     pixel_length,
+    to_cells,
     to_pixels,
 )
 
@@ -66,12 +68,13 @@ def step_together(
         agent, buckets.met[me.slot] = agents[me.slot], True
         if not agent.in_company:
             agent.in_company, agent.trend_x, agent.trend_y = True, me.way_x, me.way_y
+        party = parties[agent.party]
         if me.way_x or me.way_y:
-            _walk(lattice, agent, parties[agent.party], me, others, near, scratch.limits, dt)
+            _walk(lattice, agent, party, me, others, near, scratch.limits, dt)
         else:
-            _stand(lattice, agent, me, others, near, scratch.limits, dt)
+            _stand(lattice, agent, party, me, others, near, scratch.limits, dt)
         if me.rest:
-            keep_resting(agent, parties[agent.party], me, others, near)
+            keep_resting(agent, me, others, near)
             return_to_spot(lattice, agent, buckets, sorting, index, scratch.near)
     for slot in range(len(agents)):
         agent = agents[slot]
@@ -88,6 +91,7 @@ def step_together(
 def _stand(
     lattice: Lattice,
     agent: Record,
+    party: Record,
     me: Record,
     others: Records,
     near: NDArray[np.int32],
@@ -95,7 +99,11 @@ def _stand(
     dt: float,
 ) -> None:
     agent.impatience = agent.wary = agent.dodge = agent.trend_x = agent.trend_y = agent.headway = 0
-    push = jostle(me, others, near, agent.order == CHASE and agent.state == ARRIVED)
+    push, firm_push = jostle(me, others, near)
+    if agent.order == CHASE and agent.state == ARRIVED:
+        dx, dy = to_cells(lattice, push[0], push[1])
+        if gap_to_target(lattice, agent, party, agent.x + dx, agent.y + dy) > agent.stop_at:
+            push = firm_push
     if push != (0.0, 0.0):
         take_step(lattice, agent, limits, len(near[:0]), (0.0, 0.0), push, agent.speed * dt)
 
@@ -149,7 +157,7 @@ def _take_stock(agent: Record, me: Record, step: Pair, obstructed: bool, dt: flo
     agent.trend_x += (step[0] - agent.trend_x) * weight
     agent.trend_y += (step[1] - agent.trend_y) * weight
     agent.headway = agent.trend_x * me.way_x + agent.trend_y * me.way_y
-    change = -dt / _TO_REGAIN_PATIENCE
+    change = -dt / _TO_REGAIN_PATIENCE if agent.stalled < _TO_REGAIN_PATIENCE else 0.0
     if obstructed:
         change = dt / _TO_LOSE_PATIENCE * (1 - agent.headway / _BEARABLE_HEADWAY)
     agent.impatience = clamp(agent.impatience + change, 0.0, 1.0)

@@ -16,7 +16,7 @@ _OWN_CELLS = 3000  # It weighs about this many of the cells nearest to it.
 _THREAT_SLICES = 40
 _SIGHT = 64  # Of those, it looks at none further off than this along an axis.
 _ROOM = 4  # How far round a cell it looks for room to dodge in.
-_AMPLE_ROOM = 0.3  # The share of that which is free in the corner of a hall.
+_AMPLE_ROOM = 0.22  # The share of that which is free in the corner of a small room.
 _ROOM_WORTH = 15.0  # Cells of lead that ample room is worth.
 _LOYALTY = 3.0  # A new refuge must be this many cells better than the one it is making for.
 

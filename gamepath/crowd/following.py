@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
-from gamepath.crowd.arrival import gap_to_target, has_reached, stopping_gap
+from gamepath.crowd.arrival import gap_to_target, has_reached
 from gamepath.crowd.records import CHASE, OWN_PATH, STAND, Record, Records, box_of
 from gamepath.crowd.review import is_current, lose_way
 from gamepath.level.walking.collision import is_clear
@@ -104,11 +104,10 @@ def _room_to_walk(lattice: Lattice, agent: Record, party: Record, x: float, y: f
     """How many pixels a chaser can surely walk before it is near enough."""
     if agent.order != CHASE:
         return math.inf
-    stop_at = stopping_gap(agent)
-    spare = gap_to_target(lattice, agent, party, x, y) - stop_at
+    spare = gap_to_target(lattice, agent, party, x, y) - agent.stop_at
     if spare > _LEAST_PIECE:
         return spare
-    if has_reached(lattice, agent, party, x, y, stop_at):
+    if has_reached(lattice, agent, party, x, y):
         return 0.0
     return _LEAST_PIECE if spare > 0 else pixel_length(lattice, 0.25, 0.0)
 

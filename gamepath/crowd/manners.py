@@ -105,34 +105,42 @@ def heed_followers(
 
 
 @inline_kernel
-def jostle(me: Record, others: Records, near: NDArray[np.int32], in_reach: bool) -> Pair:
-    """The push on an agent that stands."""
-    push_x, push_y, pushers = 0.0, 0.0, 0
+def jostle(me: Record, others: Records, near: NDArray[np.int32]) -> tuple[Pair, Pair]:
+    """The push on an agent that stands, and the part of it that may take a chaser out of reach.
+
+    Two chasers that pushed each other out of reach would both come back, for ever.
+    """
+    push_x = push_y = firm_x = firm_y = 0.0
+    pushers = 0
     for index in near:
         other = others[index]
         contact = (me.radius + other.radius) * _SNUG
         if (other.x - me.x) ** 2 + (other.y - me.y) ** 2 >= contact**2:
             continue
-        # Two chasers that pushed each other out of reach would both come back, for ever.
-        outranks = other.stop_at >= me.stop_at and (other.rest != 1 or other.slot > me.slot)
-        if in_reach and outranks and _share_a_goal(me, other):
-            continue
         x, y, distance = _bearing(me, other)
         overlap = (contact - distance) * (1.0 if _walks(other) else 0.5)
         # Also off the line of one that walks, so as not to be swept along.
         side = 0.5 if x * other.way_y - y * other.way_x >= 0 else -0.5
-        push_x += (-x - other.way_y * side) * overlap
-        push_y += (-y + other.way_x * side) * overlap
-        pushers += 1
-    return _tempered(me, push_x, push_y, pushers)
+        dx, dy = (-x - other.way_y * side) * overlap, (-y + other.way_x * side) * overlap
+        push_x, push_y, pushers = push_x + dx, push_y + dy, pushers + 1
+        senior = other.stop_at < me.stop_at or (other.rest == 1 and other.slot < me.slot)
+        if senior or not _share_a_goal(me, other):
+            firm_x, firm_y = firm_x + dx, firm_y + dy
+    return _tempered(me, push_x, push_y, pushers), _tempered(me, firm_x, firm_y, pushers)
 
 
 @inline_kernel
 def rests_at_goal_of(me: Record, other: Record) -> bool:
     """Whether another rests as near to an agent's goal as that agent could hope to get."""
-    if not other.rest or other.stop_at - other.closer > me.stop_at:
+    if not other.rest or other.stop_at > me.stop_at:
         return False
     return bool(me.party == other.party or (not other.cut_off and _share_a_goal(me, other)))
+
+
+@inline_kernel
+def is_passing(me: Record, other: Record) -> bool:
+    """Whether another is on its way to somewhere else."""
+    return bool(other.headway > 0.5 and _walks(other) and not _share_a_goal(me, other))
 
 
 @inline_kernel

@@ -18,7 +18,7 @@ NEIGHBOUR = np.dtype(
         *fields(np.float32, "radius"),
         *fields(np.float32, "way_x way_y"),  # The unit vector of the step that it wants, or zero.
         *fields(np.float32, "velocity_x velocity_y"),  # As much as those behind may count on.
-        *fields(np.float32, "goal_x goal_y aim_x aim_y speed stop_at closer"),
+        *fields(np.float32, "goal_x goal_y aim_x aim_y speed stop_at"),
         *fields(np.float32, "impatience wary dodge headway stalled"),
         *fields(np.bool_, "cut_off"),
     ],
@@ -121,10 +121,9 @@ def _describe(lattice: Lattice, sorting: Sorting, agent: Record, slot: int, entr
     entry.velocity_x, entry.velocity_y = agent.velocity_x * trust, agent.velocity_y * trust
     entry.goal_x, entry.goal_y = to_pixels(lattice, agent.goal_x, agent.goal_y)
     entry.aim_x, entry.aim_y, entry.cut_off = agent.aim_x, agent.aim_y, agent.cut_off
-    entry.slot, entry.rest = slot, agent.rest
-    entry.party = agent.party if agent.order else -1
+    entry.slot, entry.party, entry.rest = slot, agent.party, agent.rest
     entry.radius, entry.speed = radius_of(agent), agent.speed
-    entry.stop_at, entry.closer = agent.stop_at, agent.closer
+    entry.stop_at = agent.stop_at
     entry.impatience, entry.wary = agent.impatience, agent.wary
     entry.dodge, entry.stalled = agent.dodge, agent.stalled
 

@@ -42,6 +42,7 @@ class Parties:
 
     def __init__(self) -> None:
         self.table = Table(PARTY)
+        self.table.take()  # Slot 0 is that of agents with no order.
         self.targets = Watch("a target's position")
         self.changed: dict[Party, None] = {}
         self.clearances: dict[Clearance, int] = {}

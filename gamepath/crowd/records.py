@@ -54,7 +54,6 @@ AGENT = np.dtype(
         *fields(np.float64, "aim_x aim_y"),  # The place that it makes straight for.
         *fields(np.float64, "speed stop_at"),
         *fields(np.float32, "look_in"),  # Cells to walk before it looks further ahead.
-        *fields(np.float32, "closer"),  # How far inside `stop_at` it goes, to let others in.
         *fields(np.bool_, "unsure"),  # It has been pushed, or the map edited, since it looked.
         *fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
         *fields(np.bool_, "cut_off"),  # Its way ends short of its target.
@@ -65,9 +64,7 @@ AGENT = np.dtype(
         *fields(np.bool_, "driven"),  # We move it, not the game's physics.
         # Its body.
         *fields(np.float64, "half_width half_height"),
-        *fields(
-            np.float64, "world_x world_y offset_x offset_y"
-        ),  # Its position; from it to the box.
+        *fields(np.float64, "world_x world_y offset_x offset_y"),  # The box is off its position.
         *fields(np.float64, "velocity_x velocity_y"),
         *fields(np.float64, "from_x from_y"),  # Where this frame began.
         *fields(np.float64, "goal_x goal_y"),
@@ -75,9 +72,7 @@ AGENT = np.dtype(
         *fields(np.bool_, "announced"),  # This approach has been reported.
         *fields(np.uint8, "tries"),  # Times that it has left its rest since anything changed.
         # Among others.
-        *fields(
-            np.bool_, "in_company"
-        ),  # It had neighbours in its last step. Else all these are 0.
+        *fields(np.bool_, "in_company"),  # It had others to heed in its last step.
         *fields(np.float32, "impatience"),  # 0 to 1: how far it will squeeze into others.
         *fields(np.float32, "wary"),  # 0 to 1: it, or the stream ahead, has met oncoming agents.
         *fields(np.float32, "dodge"),  # The angle by which it is turning aside, to its left.

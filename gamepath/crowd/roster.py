@@ -90,7 +90,7 @@ class Roster:
 def _take_order(agents: Records, slot: int, order: int, party: int) -> None:
     agent = agents[slot]
     agent.order, agent.party = order, party
-    agent.stop_at = agent.closer = 0
+    agent.stop_at = 0
     agent.announced = agent.cut_off = False
     agent.awaiting, agent.state = True, PLANNING
     agent.planned_x = math.nan

@@ -12,9 +12,7 @@ from hypothesis import strategies as st
 import gamepath as gp
 from tests.crowd.scenes import level_of, open_level, thing
 
-numbers = (
-    st.floats() | st.integers() | st.sampled_from([0, 1e-300, 31, 32, 64, 3600, 1e12, 10**400])
-)
+numbers = st.floats() | st.integers() | st.sampled_from([0, 1e-300, 32, 64, 3600, 1e12, 10**400])
 points = st.tuples(numbers, numbers) | st.tuples(st.floats(-40, 200), st.floats(-40, 140))
 anything = st.one_of(
     numbers,

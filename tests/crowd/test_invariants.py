@@ -1,6 +1,7 @@
 """What holds on any map, for any size, speed and frame time."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from hypothesis import given, settings
@@ -38,7 +39,7 @@ def trip(rng, level, size):
 def effort_of(level, points):
     """Pixels times cost along a line, by sampling."""
     total = 0.0
-    for a, b in zip(points, points[1:], strict=False):
+    for a, b in pairwise(points):
         cells = level.layout.cells_at(a + (b - a) * (np.arange(2000)[:, None] + 0.5) / 2000)
         total += math.dist(a, b) * level.grid.cost[cells[:, 1], cells[:, 0]].mean()
     return total

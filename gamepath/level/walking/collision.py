@@ -15,6 +15,8 @@ from gamepath.level.walking.lattice import (
     span,
 )
 
+_OUTSKIRTS = 16  # Cells. A place further off the map is taken to be this far off.
+
 
 @inline_kernel
 def _on_map(lattice: Lattice, box: Box, x: float, y: float) -> bool:
@@ -107,17 +109,13 @@ def nearest_fit(lattice: Lattice, box: Box, x: float, y: float) -> Pair:
     rows, columns = lattice.walkable.shape
     wide, high = span(box.half_x), span(box.half_y)
     last_column, last_row = columns - wide, rows - high
-    if last_column < 0 or last_row < 0:
-        return math.nan, math.nan
-    x = clamp(x, box.half_x, columns - box.half_x)
-    y = clamp(y, box.half_y, rows - box.half_y)
-    play_x, play_y = wide / 2 - box.half_x, high / 2 - box.half_y
+    best = math.inf, math.nan, math.nan
+    x, y = clamp(x, -_OUTSKIRTS, columns + _OUTSKIRTS), clamp(y, -_OUTSKIRTS, rows + _OUTSKIRTS)
     home_x, home_y = int(clamp(x - wide / 2, 0, last_column)), int(clamp(y - high / 2, 0, last_row))
     a, b, c, d = lattice.inverse
     cells_per_pixel = max(abs(a) + abs(c), abs(b) + abs(d))
-    best_x, best_y, best = math.nan, math.nan, math.inf
-    for ring in range(max(rows, columns)):
-        if ring - 2 > best * cells_per_pixel:
+    for ring in range(max(rows, columns) if min(last_column, last_row) >= 0 else 0):
+        if ring - 3 > best[0] * cells_per_pixel:
             break
         for row in range(max(home_y - ring, 0), min(home_y + ring, last_row) + 1):
             first, last, stride = home_x - ring, home_x + ring, 2 * ring
@@ -127,13 +125,24 @@ def nearest_fit(lattice: Lattice, box: Box, x: float, y: float) -> Pair:
                 if 0 <= column <= last_column and _all_free(
                     lattice, column, column + wide - 1, row, row + high - 1
                 ):
-                    centre_x, centre_y = node_centre(box, column, row)
-                    fit_x = clamp(x, centre_x - play_x, centre_x + play_x)
-                    fit_y = clamp(y, centre_y - play_y, centre_y + play_y)
-                    distance = pixel_length(lattice, fit_x - x, fit_y - y)
-                    if distance < best:
-                        best_x, best_y, best = fit_x, fit_y, distance
-    if best == math.inf:
-        return best_x, best_y
-    # A box may also stand between two nodes.
-    return slide(lattice, box, best_x, best_y, x - best_x, y - best_y)
+                    found = _nearest_by_node(lattice, box, column, row, x, y)
+                    best = found if found[0] < best[0] else best
+    return best[1], best[2]
+
+
+@inline_kernel
+def _nearest_by_node(
+    lattice: Lattice, box: Box, column: int, row: int, x: float, y: float
+) -> tuple[float, float, float]:
+    """How near a box gets to a place from a free node, and where. It may stand between nodes."""
+    node_x, node_y = node_centre(box, column, row)
+    dx, dy = clamp(x - node_x, -1.0, 1.0), clamp(y - node_y, -1.0, 1.0)
+    best = math.inf, node_x, node_y
+    for down_first in (False, True):
+        to_x, to_y = node_x, node_y
+        for down in (down_first, not down_first):
+            reached = _slide_along(lattice, box, to_x, to_y, down, dy if down else dx)
+            to_x, to_y = (to_x, reached) if down else (reached, to_y)
+        distance = pixel_length(lattice, to_x - x, to_y - y)
+        best = (distance, to_x, to_y) if distance < best[0] else best
+    return best

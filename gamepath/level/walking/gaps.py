@@ -36,11 +36,12 @@ def narrow_gaps(ground: Ground, size: Point) -> list[Gap]:
     cells = layout.cells_at(ground.points((near + far) / 2))
     real = widths > 0
     if layout.tiling == "hexagonal":
-        # The two sides of the corner between touching hexagons make no gap.
+        # The corner between touching hexagons is no gap, nor are the notches of the map's edge.
         inward = np.sign(far - near) * 1.5
         ends = ground.points(np.array([near - inward, far + inward]))
-        walls = layout.staggered(layout.cells_at(ends))
-        real &= np.hypot(*(walls[0] - walls[1]).T) > 1.2
+        walls = layout.cells_at(ends)
+        real &= np.hypot(*np.subtract(*layout.staggered(walls)).T) > 1.2
+        real &= ((walls >= 0) & (walls < (layout.width, layout.height))).all(axis=2).any(axis=0)
     narrowest: dict[tuple[int, int], float] = {}
     for (x, y), width in zip(cells[real].tolist(), widths[real].tolist(), strict=True):
         narrowest[y, x] = min(width, narrowest.get((y, x), width))
