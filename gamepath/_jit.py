@@ -66,7 +66,12 @@ def _resolve_method(name: str, method: Callable[..., Any]) -> None:
 
 def record(dtype: DTypeLike) -> Any:
     """Zeroed, named numbers that both Python and kernels can change in place."""
-    return np.zeros(1, np.dtype((np.record, dtype)))[0]
+    return np.zeros(1, _record_type(np.dtype(dtype)))[0]
+
+
+@functools.cache
+def _record_type(fields: np.dtype[Any]) -> np.dtype[Any]:
+    return np.dtype((np.record, fields))
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -74,7 +79,8 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        return self._load_overload(signature, context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def _compile(function: Function, **options: bool) -> Function:

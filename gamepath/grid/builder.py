@@ -7,16 +7,15 @@ table is built when the fund reaches its price. The clock plays no part, so runs
 from collections.abc import Iterator
 from math import inf
 
-from gamepath.grid.intrinsics import LANES
 from gamepath.grid.jumps import new_jumps, update_jumps
-from gamepath.grid.landmarks import FAR, new_landmarks
+from gamepath.grid.landmarks import FAR, lanes_for, new_landmarks
 from gamepath.grid.searcher import UNLIMITED
 from gamepath.grid.survey import Survey
 from gamepath.grid.tables import Tables
 from gamepath.grid.terrain import measure_costs
 from gamepath.grid.tiling import SQUARE
 
-_SMALL, _LARGE, _TOO_LARGE_FOR_LANDMARKS = 1 << 14, 1 << 20, (1 << 23) + 1
+_SMALL, _LARGE = 1 << 14, 1 << 20
 # Prices for each cell of the grid. A missing table repays itself many times over. A lane that
 # edits have loosened, or merely aged, may soon be spoilt again.
 _PRICE_IF_MISSING, _PRICE_IF_LOOSE, _PRICE_IF_AGED = 1 / 512, 1 / 4, 8
@@ -33,7 +32,7 @@ class Builder:
         self.tables = tables
         self._size = size = len(tables.terrain.moves)
         self._lacks_jumps = bool(tables.terrain.tiling["kind"] == SQUARE)
-        self._lanes = LANES if size < _TOO_LARGE_FOR_LANDMARKS else 0
+        self._lanes = lanes_for(size)
         self._missing_lanes = self._stale_lanes = self._lanes
         self._survey = Survey()
         self._half_measured: Iterator[bool] | None = None

@@ -3,7 +3,7 @@
 import math
 import reprlib
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sized
 from operator import index
 from typing import Any
 
@@ -131,8 +131,11 @@ def as_flags(values: Any) -> Array:
 
 def as_walkable(values: Any) -> Array:
     """A fresh [y, x] array that is True where a cell is walkable."""
-    if isinstance(values, list | tuple) and values and isinstance(values[0], list | tuple):
-        check_size(len(values[0]), len(values))
+    first = values[0] if isinstance(values, list | tuple) and values else values
+    if isinstance(first, str):
+        raise InvalidTypeError("walkable must hold numbers; for a drawing, use Grid.from_text")
+    if first is not values and isinstance(first, Sized) and getattr(first, "ndim", 1):
+        check_size(len(first), len(values))  # Before numpy copies the rows.
     array = as_numbers(values, "walkable")
     if array.ndim != 2:
         raise InvalidValueError(f"walkable must have rows and columns, not shape {array.shape}")

@@ -6,7 +6,6 @@ import numpy as np
 
 from gamepath._jit import Array, allocating_kernel, inline_kernel, kernel
 from gamepath.grid.box import Box
-from gamepath.grid.intrinsics import LANES
 from gamepath.grid.jumps import update_jumps
 from gamepath.grid.landmarks import FAR, allow_for_easing
 from gamepath.grid.regions import label_regions, mend_regions
@@ -53,7 +52,7 @@ def rebuild(box: Box) -> None:
     label_regions(terrain, tables.regions)
     if len(tables.jumps.table):
         update_jumps(terrain, tables.jumps, zero, zero, width, height)
-    for lane in range(LANES):
+    for lane in range(len(tables.landmarks.slack)):
         tables.landmarks.slack[lane] = FAR
 
 

@@ -74,6 +74,8 @@ class Grid:
     ) -> Self:
         r"""A grid from a drawing in which "#" is blocked and all else is floor.
 
+        A drawing that starts with a line break may be indented, as in triple quotes.
+
         >>> Grid.from_text("S.#\n~.G", costs={"~": 3}).cost[1].tolist()
         [3.0, 1.0, 1.0]
         """

@@ -40,11 +40,8 @@ def prefetch(_: Any, array: Any, row: Any) -> Any:
         table = context.make_array(array)(context, builder, arguments[0])
         offset = builder.mul(arguments[1], builder.extract_value(table.strides, 0))
         address = cgutils.pointer_add(builder, table.data, offset, cgutils.voidptr_t)
-        fetch = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT]),
-            "llvm.prefetch.p0",
-        )
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+        fetch = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
         builder.call(fetch, [address, _INT(0), _INT(3), _INT(1)])  # Read, keep close, data.
 
     return numba.void(array, numba.intp), generate

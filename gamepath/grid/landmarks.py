@@ -1,7 +1,7 @@
 """Landmarks: two cells are at least as far apart as their distances to any third cell differ.
 
-Each cell keeps its distance to 16 landmarks, one to a lane, as integers in one cache line. An edit
-that shortens a way adds to the lane's slack, which estimates subtract, so they stay admissible.
+Each cell keeps its distance to up to 16 landmarks, one to a lane, as integers in one cache line.
+An edit that shortens a way adds to the lane's slack; estimates subtract it, and stay admissible.
 """
 
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from gamepath.grid.terrain import Terrain, first_move, mean_cost, move_between, 
 
 FAR = 1 << 30
 """No entry is larger, so this much slack turns a lane off."""
+_MAX_ENTRIES = 1 << 26
 # What floating point may lose of a distance that is a whole number of units.
 _ROUNDING = 1e-4
 _GAUGE = np.dtype([("per_tick", "f8"), ("ticks", "f8"), ("inexact", "i4", LANES)])
@@ -27,11 +28,18 @@ class Landmarks(NamedTuple):
     gauge: Any
 
 
+def lanes_for(size: int) -> int:
+    """How many landmarks a grid of this many cells gets."""
+    return min(LANES, _MAX_ENTRIES >> (size - 1).bit_length())
+
+
 def new_landmarks(size: int) -> Landmarks:
     """A table with every lane off."""
-    memory = np.zeros((size + 1) * LANES, np.int32)
-    aligned = memory[-memory.ctypes.data % 64 // 4 :][: size * LANES]
-    return Landmarks(aligned.reshape(size, LANES), np.full(LANES, FAR, np.int32), record(_GAUGE))
+    # `widest_gap` reads past the end of a shorter row, where the slack is FAR.
+    lanes, slack = lanes_for(size), np.full(LANES, FAR, np.int32)
+    memory = np.zeros(size * lanes + 2 * LANES, np.int32)
+    aligned = memory[-memory.ctypes.data % 64 // 4 :][: size * lanes]
+    return Landmarks(aligned.reshape(size, lanes), slack[:lanes], record(_GAUGE))
 
 
 @inline_kernel
@@ -73,7 +81,7 @@ def _loosen(landmarks: Landmarks, lane: int, shortcut: int) -> bool:
 def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int) -> bool:
     """Keep estimates admissible after a cell opened or got cheaper. Return whether they suffer."""
     table, offset, suffers = landmarks.table, terrain.facts.offset, False
-    for lane in range(LANES):
+    for lane in range(len(landmarks.slack)):
         lowest, highest, moves = 0, FAR, moves_at(terrain, node)
         while moves:
             move = first_move(moves)
@@ -94,6 +102,6 @@ def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int) -> bool:
             move = move_between(terrain, a, b)
             if move >= 0:
                 step = _step_units(terrain, landmarks, a, move)
-                for lane in range(LANES):
+                for lane in range(len(landmarks.slack)):
                     suffers |= _loosen(landmarks, lane, abs(table[a, lane] - table[b, lane]) - step)
     return suffers

@@ -1,6 +1,7 @@
 """The result of a search."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from gamepath.grid.terrain import Terrain, cell_of, mean_cost, move_between
 from gamepath.grid.tiling import SQUARE
 
 _ROOT_TWO = float(np.sqrt(2))
+_BATCH = 8
 
 
 class Path:
@@ -41,36 +43,40 @@ class Path:
         return f"<{kind} from {first} to {last}: {len(self)} cells, cost {self.cost:.6g}>"
 
 
-@allocating_kernel
-def trace(terrain: Terrain, nodes: Array, end: int) -> tuple[Array, float]:
-    """The cells and cost of the way that a search found, from its start to `end`."""
-    count, node = 1, end
-    while nodes[node].parent != node:
-        count += _link(terrain, nodes[node].parent, node)[0]
-        node = nodes[node].parent
-    cells = np.empty((count, 2), np.int32)
+@inline_kernel
+def trace(terrain: Terrain, nodes: Array, end: int, trail: Array) -> tuple[int, float]:
+    """Write the way that a search found into the end of the trail.
+
+    Return its first row, which is negative if the trail is too short, and its cost.
+    """
+    row, cost, node = len(trail) - 1, 0.0, end
     x, y = cell_of(terrain, end)
-    cost, node = 0.0, end
-    while nodes[node].parent != node:
-        steps, dx, dy, length = _link(terrain, nodes[node].parent, node)
+    while nodes[np.uint32(node)].parent != node:
+        parent: Any = np.int64(nodes[np.uint32(node)].parent)
+        from_x, from_y = cell_of(terrain, parent)
+        steps, dx, dy, length = _link(terrain, parent, node, x - from_x, y - from_y)
+        if row < steps + _BATCH:
+            return -1, 0.0
         cost += length * _ground(terrain, node, dy * terrain.facts.width + dx, steps)
-        for _ in range(steps):
-            count -= 1
-            cells[np.uint32(count), 0], cells[np.uint32(count), 1] = x, y
-            x, y = x - dx, y - dy
-        node = nodes[node].parent
-    cells[0, 0], cells[0, 1] = x, y
-    return cells, cost
+        # Most links fit one batch, which spares a branch. The next link overwrites the excess.
+        for batch in range(0, steps, _BATCH):
+            for k in range(_BATCH):
+                cell = trail[np.uint32(row - batch - k)]
+                cell[0], cell[1] = x - (batch + k) * dx, y - (batch + k) * dy
+        row, node, x, y = row - steps, parent, from_x, from_y
+    trail[row, 0], trail[row, 1] = x, y
+    return row, cost
 
 
 @inline_kernel
-def _link(terrain: Terrain, parent: int, node: int) -> tuple[int, int, int, float]:
+def _link(
+    terrain: Terrain, parent: int, node: int, dx: int, dy: int
+) -> tuple[int, int, int, float]:
     """How many equal steps lead from a parent to its node, and the dx, dy and length of one."""
-    (x, y), (to_x, to_y) = cell_of(terrain, parent), cell_of(terrain, node)
-    dx, dy = to_x - x, to_y - y
     if terrain.tiling.kind != SQUARE:
         return 1, dx, dy, terrain.tiling.length[move_between(terrain, parent, node)]
-    return max(abs(dx), abs(dy)), np.sign(dx), np.sign(dy), _ROOT_TWO if dx and dy else 1.0
+    length = _ROOT_TWO if dx * dy else 1.0
+    return max(abs(dx), abs(dy)), min(max(dx, -1), 1), min(max(dy, -1), 1), length
 
 
 @inline_kernel

@@ -6,7 +6,6 @@ from math import frexp
 import numpy as np
 
 from gamepath._jit import Array, kernel
-from gamepath.grid.intrinsics import LANES
 from gamepath.grid.landmarks import FAR, Landmarks, store
 from gamepath.grid.tables import Tables
 from gamepath.grid.wave import Wave
@@ -33,7 +32,7 @@ class Survey:
         _set_gauge(landmarks, terrain.facts["lowest_cost"], wave.farthest)
         yield from self._scan(tables, work, wave.distance)
         landmarks.slack[lane] = landmarks.gauge["inexact"][lane]
-        self._lane = (lane + 1) % LANES
+        self._lane = (lane + 1) % len(landmarks.slack)
         if FAR not in landmarks.slack.tolist():
             self._wave = None  # The next lane may be far off, and a wave takes memory.
 
@@ -72,8 +71,9 @@ def _scan(
 
     That puts it far from each of them, and out on the rim.
     """
-    ignored = 1 << ((lane + 1) % LANES if len(distance) else lane)
-    for other in range(LANES):
+    lanes = len(landmarks.slack)
+    ignored = 1 << ((lane + 1) % lanes if len(distance) else lane)
+    for other in range(lanes):
         if landmarks.slack[other] == FAR and other != lane:
             ignored |= 1 << other
     for node in range(first, last):
@@ -82,7 +82,7 @@ def _scan(
             if len(distance):
                 store(landmarks, node, lane, distance[np.uint32(node)])
             score = 1.0
-            for other in range(LANES):
+            for other in range(lanes):
                 if not ignored >> other & 1:
                     score *= landmarks.table[np.uint32(node), other]
             if score > scores[label]:

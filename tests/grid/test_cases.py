@@ -142,7 +142,7 @@ def test_more_searches_than_there_are_stamps():
 def test_one_question_builds_no_table_and_many_cut_the_work():
     rng = np.random.default_rng(0)
     grid = gp.Grid(rng.random((128, 128)) > 0.2)
-    ends = np.argwhere(grid.regions.T == np.bincount(grid.regions.ravel())[1:].argmax() + 1)
+    ends = np.argwhere(np.bincount(grid.regions.ravel())[1:].argmax() + 1 == grid.regions.T)
     before = expansions(grid, ends[0], ends[-1])
     assert len(grid._engine.tables.jumps.table) == len(grid._engine.tables.landmarks.table) == 0
     grid.find_paths(rng.choice(ends, (40, 2)))
@@ -152,7 +152,7 @@ def test_one_question_builds_no_table_and_many_cut_the_work():
 def test_sliced_queries_earn_landmarks_too():
     rng = np.random.default_rng(0)
     grid = gp.Grid(rng.random((48, 48)) > 0.2)
-    oracle, ends = Oracle(grid), np.argwhere(grid.regions.T == grid.regions[24, 20:24].max())
+    oracle, ends = Oracle(grid), np.argwhere(grid.regions[24, 20:24].max() == grid.regions.T)
     before = expansions(grid, ends[0], ends[-1])
     for start, goal in rng.choice(ends, (150, 2)):
         query = grid.start_query(start, goal)

@@ -171,3 +171,16 @@ def test_a_refused_edit_changes_nothing(change):
     assert grid.walkable.all()
     assert (grid.cost == 1).all()
     assert grid.version == 0
+
+
+@pytest.mark.parametrize("entries", [1 << 12, 1 << 11])
+def test_the_fewer_landmarks_of_a_huge_grid_are_as_right(monkeypatch, entries):
+    monkeypatch.setattr("gamepath.grid.landmarks._MAX_ENTRIES", entries)
+    rng = np.random.default_rng(0)
+    grid = Grid(rng.random((20, 20)) > 0.3)
+    grid._prepare()
+    assert grid._engine.tables.landmarks.table.shape == (400, entries // 512)
+    for _ in range(40):
+        start, goal = random_cell(rng, grid), random_cell(rng, grid)
+        Oracle(grid).check(grid.find_path(start, goal), start, goal)
+        grid.unblock(random_cell(rng, grid))
