@@ -3,7 +3,7 @@
 import math
 import reprlib
 import sys
-from collections.abc import Collection, Iterable, Sized
+from collections.abc import Collection, Iterable
 from operator import index
 from typing import Any
 
@@ -134,8 +134,10 @@ def as_walkable(values: Any) -> Array:
     first = values[0] if isinstance(values, list | tuple) and values else values
     if isinstance(first, str):
         raise InvalidTypeError("walkable must hold numbers; for a drawing, use Grid.from_text")
-    if first is not values and isinstance(first, Sized) and getattr(first, "ndim", 1):
-        check_size(len(first), len(values))  # Before numpy copies the rows.
+    if first is not values and isinstance(first, list | tuple | np.ndarray):
+        check_size(
+            len(first) if np.iterable(first) else 1, len(values)
+        )  # Before numpy copies the rows.
     array = as_numbers(values, "walkable")
     if array.ndim != 2:
         raise InvalidValueError(f"walkable must have rows and columns, not shape {array.shape}")

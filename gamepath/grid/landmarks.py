@@ -13,7 +13,9 @@ from gamepath.grid.intrinsics import LANES, widest_gap
 from gamepath.grid.terrain import Terrain, first_move, mean_cost, move_between, moves_at
 
 FAR = 1 << 30
-"""No entry is larger, so this much slack turns a lane off."""
+"""The slack of a lane that is off."""
+# Entries stop here and so does the slack of a lane that is on, which then covers any gap.
+_LARGEST = FAR - 1
 _MAX_ENTRIES = 1 << 26
 # What floating point may lose of a distance that is a whole number of units.
 _ROUNDING = 1e-4
@@ -52,14 +54,14 @@ def lower_bound(landmarks: Landmarks, node: int, goal: int) -> float:
 
 @inline_kernel
 def _units(landmarks: Landmarks, ticks: float) -> int:
-    return int(min(ticks * landmarks.gauge.per_tick + _ROUNDING, FAR))
+    return int(min(ticks * landmarks.gauge.per_tick + _ROUNDING, _LARGEST))
 
 
 @inline_kernel
 def store(landmarks: Landmarks, node: int, lane: int, ticks: float) -> None:
     """Set a cell's distance to a landmark."""
     landmarks.table[np.uint32(node), lane] = units = _units(landmarks, ticks)
-    if units < FAR and ticks * landmarks.gauge.per_tick - units > _ROUNDING:
+    if units < _LARGEST and ticks * landmarks.gauge.per_tick - units > _ROUNDING:
         landmarks.gauge.inexact[lane] = 1
 
 
@@ -73,7 +75,7 @@ def _step_units(terrain: Terrain, landmarks: Landmarks, node: int, move: int) ->
 def _loosen(landmarks: Landmarks, lane: int, shortcut: int) -> bool:
     """Allow for a way that beats the lane by this much. Each rounded entry may hide one more."""
     slack = landmarks.slack[lane] + max(shortcut, 0) + landmarks.gauge.inexact[lane]
-    landmarks.slack[lane] = min(slack, max(FAR - 1, landmarks.slack[lane]))
+    landmarks.slack[lane] = min(slack, max(_LARGEST, landmarks.slack[lane]))
     return shortcut > 1
 
 
@@ -82,7 +84,7 @@ def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int) -> bool:
     """Keep estimates admissible after a cell opened or got cheaper. Return whether they suffer."""
     table, offset, suffers = landmarks.table, terrain.facts.offset, False
     for lane in range(len(landmarks.slack)):
-        lowest, highest, moves = 0, FAR, moves_at(terrain, node)
+        lowest, highest, moves = 0, _LARGEST, moves_at(terrain, node)
         while moves:
             move = first_move(moves)
             moves &= moves - 1

@@ -196,5 +196,8 @@ def _expand(wave: _Parts, node: int, per_width: float, prunes: bool) -> None:
         if distance < wave.distance[np.uint32(neighbor)] and distance <= front.limit:
             wave.distance[np.uint32(neighbor)], wave.heading[np.uint32(neighbor)] = distance, move
             _enqueue(wave, neighbor, distance, (distance - front.settled) * per_width)
-            if prunes:
+            if prunes:  # The neighbour will most likely carry straight on.
                 prefetch(wave.jumps, neighbor)
+                prefetch(wave.distance, 2 * neighbor - node)
+                if terrain.facts.lowest_cost != terrain.facts.highest_cost:
+                    prefetch(terrain.cost, 2 * neighbor - node)

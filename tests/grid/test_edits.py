@@ -8,6 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from scipy.sparse.csgraph import connected_components
 
 from gamepath import Flood, GamepathError, Grid
+from gamepath.grid.landmarks import FAR, store
 from tests.grid.oracle import (
     GROUNDS,
     RULES,
@@ -184,3 +185,14 @@ def test_the_fewer_landmarks_of_a_huge_grid_are_as_right(monkeypatch, entries):
         start, goal = random_cell(rng, grid), random_cell(rng, grid)
         Oracle(grid).check(grid.find_path(start, goal), start, goal)
         grid.unblock(random_cell(rng, grid))
+
+
+def test_slack_at_its_limit_still_covers_the_widest_gap():
+    grid = Grid.from_text(".#.")
+    grid._prepare()
+    landmarks = grid._engine.tables.landmarks
+    store(landmarks, 2, 0, np.inf)  # As for a cell that was cut off when the lane was measured.
+    for _ in range(2):
+        grid.block((1, 0))
+        grid.unblock((1, 0))
+    assert np.ptp(landmarks.table[:, 0]) <= landmarks.slack[0] < FAR
