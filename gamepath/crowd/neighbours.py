@@ -102,7 +102,7 @@ def _lay_out(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
             count += 1
             radii += radius_of(agent)
             largest = max(largest, radius_of(agent))
-    if count < 2:
+    if count == 0:
         return Sorting(0, 0.0, 0, (0.0, 0.0), (0.0, 0.0))
     usual = min(largest, 1.5 * radii / count)
     narrowest = (right - left) / (2 * len(buckets.sorted))
