@@ -25,7 +25,10 @@ def run() -> str:
     chases = [_chase_row(name, maps[name], 1000, target=("99th percentile", 10)) for name in MAPS]
     chases += [_chase_row(name, maps[name], 10_000, target=("mean", 5)) for name in MAPS]
     first = MAPS[0]
-    chases += [_chase_row(first, maps[first], 10), _chase_row(first, maps[first], 1000, share=False)]
+    chases += [
+        _chase_row(first, maps[first], 10),
+        _chase_row(first, maps[first], 1000, share=False),
+    ]
     chases += [_chase_row(first, maps[first], count, sprites=True) for count in (1000, 10_000)]
     header = ["Chasers", "Map", "Mean", "Peer", "99th", "Peer", "Ground gained", "Target"]
     goals = [_own_goals_row(name, walkable) for name, walkable in maps.items()]

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import inspect
+import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -80,7 +81,16 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+            code = self._load_overload(signature, context)
+        if code is None:
+            _explain_the_wait()
+        return code
+
+
+@functools.cache
+def _explain_the_wait() -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print("gamepath is compiling for this machine, which can take a minute.", file=sys.stderr)
 
 
 def _compile(function: Function, **options: bool) -> Function:

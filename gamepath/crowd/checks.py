@@ -6,7 +6,7 @@ from typing import Any
 
 from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError
 from gamepath.level.bodies import Point, as_point
-from gamepath.level.level import MAX_COORDINATE
+from gamepath.level.layout import MAX_COORDINATE
 
 
 def as_amount(value: Any, name: str) -> float:

@@ -136,7 +136,7 @@ def _look(lattice: Lattice, agent: Record, guide: Guide, x: float, y: float) -> 
 def scatter(x: float, y: float) -> float:
     """A number from 0 to 1 that differs from place to place, to spread looks over the frames."""
     mixed = x * 7.31 + y * 3.17
-    return mixed - math.floor(mixed)
+    return float(mixed - math.floor(mixed))
 
 
 @inline_kernel
