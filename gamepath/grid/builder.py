@@ -18,11 +18,11 @@ from gamepath.grid.tiling import SQUARE
 _SMALL, _LARGE = 1 << 14, 1 << 20
 # Prices for each cell of the grid. A missing table repays itself many times over. A lane that
 # edits have loosened, or merely aged, may soon be spoilt again.
-_PRICE_IF_MISSING, _PRICE_IF_LOOSE, _PRICE_IF_AGED = 1 / 512, 1 / 4, 8
+_PRICE_IF_MISSING, _PRICE_IF_LOOSE, _PRICE_IF_AGED = 1 / 1024, 1 / 4, 8
 _LOOSE = 1024
 # What the calls from Python come to, for a query and for a lane.
 _WORK_PER_QUERY, _CELLS_PER_LANE = 16, 2048
-_CELLS_PER_SLICE, _EXPANSIONS_PER_SLICE = 512, 128
+_CELLS_PER_STEP, _EXPANSIONS_PER_STEP = 512, 128
 
 
 class Builder:
@@ -66,17 +66,25 @@ class Builder:
         if self._lacks_jumps:
             self._build_jumps()
             return
-        at_once = 2 if self._size <= _SMALL else 3 if self._size <= _LARGE else 1
+        at_once = 2 if self._size <= _SMALL else 3
+        if self._size > _LARGE or self._missing_lanes == self._lanes:
+            at_once = 1  # The first lane also waits for all of the table's memory.
         for _ in range(max(min(at_once, self._missing_lanes), 1)):
             self._build_lane()
 
-    def earn_in_slices(self, work: int, spare: int) -> None:
-        """As `earn`, but do no more than `spare` expansions' worth, and only on landmarks."""
-        if self._add_to_fund(work) and self._stale_lanes:
-            steps = self._half_measured = self._half_measured or self._measure(_CELLS_PER_SLICE)
-            for _ in range(min(spare, 8 * work) // _EXPANSIONS_PER_SLICE):
-                if not next(steps, False):
-                    break
+    def share_for_search(self, budget: int) -> int:
+        """How much of a slice a query may use, if `earn_in_slices` is to fit in the rest."""
+        return (budget + 1) // 2 if self._half_measured else budget
+
+    def earn_in_slices(self, work: int) -> None:
+        """Count a slice of a query. While a lane is being measured, spend as much again on it."""
+        if self._half_measured is None:
+            if self._add_to_fund(work) and self._stale_lanes:
+                self._half_measured, self._fund = self._measure(_CELLS_PER_STEP), 0
+            return
+        self._fund += work
+        while self._fund >= _EXPANSIONS_PER_STEP and next(self._half_measured, False):
+            self._fund -= _EXPANSIONS_PER_STEP
 
     def earn_by_field(self) -> None:
         """Count a field over the whole grid. Of the tables, only jumps make those faster."""

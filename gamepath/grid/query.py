@@ -66,11 +66,17 @@ class Query:
             self._starts, self._version, is_stale = self._starts + 1, engine.log.version, False
         else:
             start = RESUME
-        searcher = self._searcher or engine.searcher
+        searcher, budget = (
+            self._searcher or engine.searcher,
+            engine.builder.share_for_search(budget),
+        )
         status, expanded, cells, cost = searcher.run(start, goal, AUTO, TIGHTEST, budget)
         self.expansions += expanded
         if status == RUNNING:
             self._searcher = self._searcher or engine.lend_searcher()
+        engine.builder.earn_in_slices(expanded)
+        engine.take_new_tables()
+        if status == RUNNING:
             return False
         self._release()
         if is_stale:
@@ -79,8 +85,6 @@ class Query:
                 return not engine.joins(*self._ends)
         if status == FOUND:
             self.path = Path(cells, cost)
-            engine.builder.earn_in_slices(self.expansions + len(cells), budget - expanded)
-            engine.take_new_tables()
         return True
 
     def _release(self) -> None:

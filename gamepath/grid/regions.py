@@ -69,7 +69,8 @@ def mend_regions(terrain: Terrain, regions: Regions, node: int, moves: int) -> i
     labels, runners, opened = regions.labels, regions.runners, terrain.walkable[node]
     labels[node] = 0
     count = _line_up(terrain, regions, node, moves & terrain.tiling.linking)
-    visited = _race(terrain, regions, count)
+    # Joining two large regions is quicker in one pass over all labels.
+    visited = _race(terrain, regions, count, len(labels) // 128 + 16 if opened else len(labels))
     winner = 0
     for k in range(count):
         if runners[k].waiting:
@@ -81,7 +82,16 @@ def mend_regions(terrain: Terrain, regions: Regions, node: int, moves: int) -> i
         labels[seen] = runners[runners[~labels[seen]].team].label
     if opened:
         labels[node] = winner if count else _fresh_label(terrain)
+        for k in range(count):
+            if runners[k].label != winner:
+                _replace(labels, runners[k].label, winner)
     return visited
+
+
+@inline_kernel
+def _replace(labels: Array, old: int, new: int) -> None:
+    for node in range(len(labels)):
+        labels[node] = new if labels[node] == old else labels[node]
 
 
 @inline_kernel
@@ -110,11 +120,11 @@ def _line_up(terrain: Terrain, regions: Regions, node: int, moves: int) -> int:
 
 
 @inline_kernel
-def _race(terrain: Terrain, regions: Regions, count: int) -> int:
+def _race(terrain: Terrain, regions: Regions, count: int, limit: int) -> int:
     """Mark cells with ~runner. Runners that meet become one team."""
     labels, queue, runners = regions
     head, tail, running = 0, count, count
-    while running > 1:
+    while running > 1 and head < limit:
         node = queue[head]
         head += 1
         team = runners[~labels[node]].team
