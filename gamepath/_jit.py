@@ -1,27 +1,23 @@
 """The one place that configures numba."""
 
-import contextlib
 import functools
+import gc
 import inspect
-import sys
-import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.compiler import Compiler
 from numba.extending import overload_method, register_jitable
 from numpy.typing import DTypeLike, NDArray
+
+from gamepath._cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 Array = NDArray[Any]
 
-# A kernel may call kernels of its own layer and of those before it.
-_COMPILED_LAYERS = ("search", "grid", "graphs", "level", "formats", "crowd", "arcade")
 _INLINED = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _resolved: set[str] = set()
 
@@ -75,41 +71,22 @@ def _record_type(fields: np.dtype[Any]) -> np.dtype[Any]:
     return np.dtype((np.record, fields))
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """Loads machine code without first importing the rest of the compiler, and scipy with it."""
+class _Compiler(Compiler):  # type: ignore[misc]
+    """Pauses the garbage collector, which would take a tenth of the time."""
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            code = self._load_overload(signature, context)
-        if code is None:
-            _explain_the_wait()
-        return code
-
-
-@functools.cache
-def _explain_the_wait() -> None:
-    if sys.stderr and sys.stderr.isatty():
-        print("gamepath is compiling for this machine, which can take a minute.", file=sys.stderr)
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if was_collecting:
+                gc.enable()
 
 
 def _compile(function: Function, **options: bool) -> Function:
-    # numba names a cache file after the function and checks only that function's own file, so
-    # an edit to a callee, or turning bounds checks on, would silently load stale code.
-    function.__qualname__ += f"_{_fingerprint(function.__module__.split('.')[1]):08x}"
-    compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    with contextlib.suppress(RuntimeError):  # Nowhere to write: compile anew in each process.
-        compiled._cache = _QuickCache(function)
+    compiled = numba.njit(
+        function, error_model="numpy", no_cfunc_wrapper=True, pipeline_class=_Compiler, **options
+    )
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
-
-
-@functools.cache
-def _fingerprint(layer: str) -> int:
-    """A checksum of all that can change the machine code of this layer's kernels."""
-    package = Path(__file__).parent
-    layers = _COMPILED_LAYERS[: _COMPILED_LAYERS.index(layer) + 1]
-    sources = sorted(package.glob("_jit.py"))
-    for name in layers:
-        sources += sorted((package / name).rglob("*.py"))
-    code = b"".join(source.read_bytes() for source in sources)
-    return zlib.crc32(code, bool(numba.config.BOUNDSCHECK))
