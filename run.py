@@ -45,12 +45,19 @@ def main(arguments: list[str]) -> int:
         sys.exit("gamepath needs Python 3.11 or newer")
     task, *rest = arguments
     system_packages, extras, steps = TASKS[task]
-    # Debian's own Python can make no environment until it has this package.
-    is_debians = sys.base_prefix == "/usr" and not PYTHON.exists()
-    install_system_packages(system_packages + ["python3-venv"] * is_debians)
+    install_system_packages(system_packages + set_up_tools())
     install_project(extras)
     folder = None if task == "demo" else ROOT  # A map's path is relative to where the user is.
     return max(abs(subprocess.call([PYTHON, *step, *rest], cwd=folder)) for step in steps)
+
+
+def set_up_tools() -> list[str]:
+    """The system packages that it takes to make and fill .venv."""
+    is_debians = sys.base_prefix == "/usr"
+    tools = ["python3-venv"] * is_debians
+    if sys.version_info >= (3, 14):  # arcade pins a pymunk that has no wheel for it.
+        tools += ["gcc", "libc6-dev"] + ["python3-dev"] * is_debians
+    return [] if any(VENV.glob("installed*")) else tools
 
 
 def install_system_packages(names: list[str]) -> None:
