@@ -3,9 +3,9 @@
 import math
 import reprlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from gamepath.crowd.beat import Beat
 from gamepath.crowd.checks import as_amount, as_position
 from gamepath.crowd.footprint import Footprint, is_isometric
 from gamepath.crowd.outlook import segments_ahead
@@ -20,15 +20,6 @@ if TYPE_CHECKING:
 
 _STATES = tuple(State)
 _MOST_PATH_NODES = 2**18
-
-
-@dataclass(slots=True)
-class _Beat:
-    """The points of a patrol, and how far round them it is."""
-
-    points: list[Point]
-    index: int = 0
-    failures: int = 0  # Points in a row that it could not get to.
 
 
 class Agent:
@@ -46,7 +37,7 @@ class Agent:
         self._crowd, self._slot, self._footprint = crowd, slot, footprint
         self._order: Order | None = None
         self._on_reach: Callable[[Agent], object] | None = None
-        self._beat: _Beat | None = None
+        self._beat: Beat | None = None
         self._last_record: Record = None  # Set when it leaves the crowd.
         self._killed = False
 
@@ -98,8 +89,8 @@ class Agent:
             raise InvalidValueError("a patrol needs at least one point")
         if self._takes_orders():
             if self._beat is None or self._beat.points != points:
-                self._beat = _Beat(points)
-            self._walk_to(PATROL, points[self._beat.index])
+                self._beat = Beat(points)
+            self._walk_to(PATROL, self._beat.next_stop)
         return self
 
     def stop(self) -> "Agent":
@@ -245,7 +236,5 @@ class Agent:
         if kind == CHASE and self._on_reach is not None:
             self._on_reach(self)
         elif kind == PATROL and beat is not None:
-            beat.failures = beat.failures + 1 if self.state == State.NO_PATH else 0
-            if beat.failures < len(beat.points):
-                beat.index = (beat.index + 1) % len(beat.points)
-                self._walk_to(PATROL, beat.points[beat.index])
+            beat.move_on(failed=self.state == State.NO_PATH)
+            self._walk_to(PATROL, beat.next_stop)

@@ -41,8 +41,8 @@ class Planner:
 
     def run(self, budget_ms: float | None) -> None:
         """Plan until the time is up or all is done. At least one slice is always done."""
-        deadline = math.inf if budget_ms is None else perf_counter() + budget_ms / 1000
         self._enqueue(0, self._roster.table.rows)
+        deadline = math.inf if budget_ms is None else perf_counter() + budget_ms / 1000
         workers: deque[Callable[[], bool]] = deque([self._check_edits, self._serve_queue])
         workers.extend(route.work for route in self.shared.routes.values())
         self._frames += 1

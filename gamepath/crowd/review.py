@@ -102,7 +102,7 @@ def is_current(agent: Record, party: Record) -> bool:
 
 @inline_kernel
 def wake(agent: Record) -> None:
-    agent.rest = 0
+    agent.rest, agent.at_end = 0, False
     agent.look_in = agent.stalled = agent.roamed = agent.turn = 0
 
 

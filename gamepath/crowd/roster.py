@@ -11,8 +11,8 @@ from gamepath.crowd.records import AGENT, IDLE, OWN_PATH, PLANNING, STAND, Recor
 from gamepath.crowd.review import lose_way, wake
 from gamepath.crowd.watch import Watch
 from gamepath.level.bodies import Point
+from gamepath.level.walking.clearance import Clearance
 from gamepath.level.walking.ground import Ground
-from gamepath.level.walking.lattice import Box
 
 
 class Roster:
@@ -28,6 +28,7 @@ class Roster:
         self.bodies = Watch("a body's position")
         self.parties = Parties()
         self.paths = PathStore()
+        self._clearance_of: dict[int, Clearance] = {}
         self.party_of: dict[int, Party] = {}
         self.planned_for: int | None = None
 
@@ -44,6 +45,7 @@ class Roster:
     def dismiss(self, slot: int) -> None:
         self.halt(slot)
         self.bodies.discard(slot)
+        del self._clearance_of[slot]
         self.table.give_back(slot)
 
     def place(self, slot: int, position: Point) -> None:
@@ -60,12 +62,14 @@ class Roster:
         record["offset_x"], record["offset_y"] = footprint.offset
         record["half_x"], record["half_y"] = box = self.ground.box(footprint.size)
         record["displaced"] = True
-        self.ground.clearance(box)  # Made now, not in the frame of its first order.
+        # Its grid, and that grid's regions, are made now and not in the frame of its first order.
+        self._clearance_of[slot] = clearance = self.ground.clearance(box)
+        clearance.grid.reachable((0, 0), (0, 0))
 
     def command(self, slot: int, order: Order) -> None:
         """Give an agent an order. It keeps to its old way until it has a new one."""
-        record = self.table.rows[slot]
-        clearance = self.ground.clearance(Box(float(record["half_x"]), float(record["half_y"])))
+        clearance = self._clearance_of[slot]
+        clearance.refresh()
         self._leave_party(slot, order.kind)
         self.party_of[slot] = party = self.parties.join(slot, order, clearance)
         _take_order(self.table.rows, slot, order.kind, party.slot)

@@ -171,3 +171,18 @@ def test_in_a_small_room_it_never_flees_towards_the_threat():
     agent = crowd.add(marks.A, size=20).flee(marks.T)
     play(crowd, 2)
     assert math.dist(agent.position, marks.T) > 4.9 * 32
+
+
+def test_a_patrol_round_a_closed_outline_does_not_stop_at_its_repeated_point(crowd):
+    crowd.add((50, 50), 400).patrol([(50, 50), (250, 50), (250, 50), (250, 250), (50, 50)])
+    play(crowd, 3)
+    assert np.ptp(play(crowd, 3), axis=0).min() == 200
+
+
+def test_an_update_of_no_time_does_not_mistake_the_old_goal_for_the_new(crowd):
+    agent = crowd.add((50, 50)).go_to((60, 50))
+    crowd.update(0.03), crowd.update(0.03), crowd.update(0.03)
+    assert agent.state == "arrived"
+    agent.go_to((400, 50))
+    crowd.update(0)
+    assert agent.state == "moving"

@@ -1,8 +1,9 @@
 """A level as bodies meet it, kept in step with the level's edits."""
 
-from collections import OrderedDict
+from collections import deque
 from numbers import Real
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from gamepath.level.bodies import Point, as_point
 from gamepath.level.layout import Floats, Layout
 from gamepath.level.walking.clearance import Clearance
 from gamepath.level.walking.lattice import SPECK, Box, Lattice, Pair, span
-from gamepath.level.walking.raster import Raster, Window, write_window
+from gamepath.level.walking.raster import Raster, write_window
 
 _KEPT_CLEARANCES = 8
 # No lattice is this wide, and within it a float still tells TOUCH from nothing.
@@ -30,30 +31,33 @@ class Ground:
     def __init__(self, source: Grid, layout: Layout) -> None:
         self.raster = raster = Raster.over(layout)
         self._source, self.version = source, source.version
-        self._clearances: OrderedDict[tuple[int, int, str], Clearance] = OrderedDict()
+        self._clearances = WeakValueDictionary[tuple[int, int, str], Clearance]()
+        self._latest = deque[Clearance](maxlen=_KEPT_CLEARANCES)  # Kept even while not in use.
         self.grid = source if layout.tiling == "square" else self._rasterised()
         x, y = raster.origin.tolist()
         self.lattice = Lattice(
-            walkable=np.array(self.grid.walkable, order="C"),
-            cost=np.empty((0, 0)),
-            flat_cost=float(self.grid.lowest_cost),
+            walkable=self.grid.walkable,
+            cost=self._uneven_cost(),
+            flat_cost=self.grid.lowest_cost,
             origin=(x, y),
             axes=tuple(raster.axes.ravel().tolist()),
             inverse=tuple(raster.inverse.ravel().tolist()),
             four_way=self.grid.diagonal == "never",
             squeezes=self.grid.diagonal == "always",
         )
-        self._keep_costs_if_uneven()
 
     def refresh(self) -> None:
         """Take up the edits made to the level since the last call."""
-        if self.version == self._source.version:
+        source, raster, version = self._source, self.raster, self._source.version
+        if self.version == version:
             return
-        version, edits = self._source.version, self._source.edits_since(self.version)
-        raster = self.raster
-        for window in raster.strips() if edits is None else raster.windows_over(edits[:, :2]):
-            self._copy(window)
-        self._keep_costs_if_uneven()
+        if self.grid is not source:
+            edits = source.edits_since(self.version)
+            for window in raster.strips() if edits is None else raster.windows_over(edits[:, :2]):
+                write_window(self.grid, window, *raster.read(source, window))
+        self.lattice = self.lattice._replace(
+            cost=self._uneven_cost(), flat_cost=self.grid.lowest_cost
+        )
         self.version = version
 
     def clearance(self, box: Box) -> Clearance:
@@ -63,10 +67,10 @@ class Ground:
         if diagonal == "one_free" or (diagonal == "always" and not is_point):
             diagonal = "both_free"  # A body cannot cut a corner.
         key = span(box.half_x), span(box.half_y), diagonal
-        clearance = self._clearances.pop(key, None) or Clearance(self.grid, *key)
-        self._clearances[key] = clearance
-        if len(self._clearances) > _KEPT_CLEARANCES:
-            self._clearances.popitem(last=False)
+        clearance = self._clearances.get(key)
+        if clearance is None:
+            clearance = self._clearances[key] = Clearance(self.grid, *key)
+            self._latest.append(clearance)
         clearance.refresh()
         return clearance
 
@@ -104,19 +108,8 @@ class Ground:
         hexagonal = self._source.tiling == "hexagonal"
         return Grid(walkable, cost, "both_free" if hexagonal else self._source.diagonal)
 
-    def _copy(self, window: Window) -> None:
-        walkable, cost = self.raster.read(self._source, window)
-        if self.grid is not self._source:
-            write_window(self.grid, window, walkable, cost)
-        self.lattice.walkable[window] = walkable
-        if self.lattice.cost.size:
-            self.lattice.cost[window] = cost
-
-    def _keep_costs_if_uneven(self) -> None:
-        grid, lattice = self.grid, self.lattice
-        even = grid.lowest_cost == grid.highest_cost == lattice.flat_cost
-        if not even and not lattice.cost.size:
-            self.lattice = lattice._replace(cost=np.array(grid.cost, order="C"))
+    def _uneven_cost(self) -> Floats:
+        return self.grid.cost[: 0 if self.grid.lowest_cost == self.grid.highest_cost else None]
 
 
 def as_body_size(size: Any) -> Point:

@@ -61,8 +61,6 @@ class Raster:
 
     def read(self, grid: Grid, window: Window) -> tuple[NDArray[np.bool_], Floats]:
         """What is walkable, and what it costs, in a window of the lattice."""
-        if self.layout.tiling == "square":
-            return grid.walkable[window], grid.cost[window]
         rows, columns = np.mgrid[window]
         centres = np.stack((columns, rows), axis=-1) + 0.5
         walkable, cost = self._sample(grid, centres)
@@ -73,8 +71,6 @@ class Raster:
 
     def windows_over(self, cells: Ints) -> list[Window]:
         """Windows of the lattice that hold all of these cells of the level."""
-        if self.layout.tiling == "square":
-            return windows_round(cells, (0, 0), (0, 0), self.shape)
         places = np.floor((self.layout.centres(cells) - self.origin) @ self.inverse).astype(int)
         x, y = map(math.ceil, np.abs(self.layout.outline @ self.inverse).max(axis=0) + 1)
         return windows_round(places, (x, y), (x, y), self.shape)
