@@ -14,6 +14,7 @@ from gamepath.crowd.reasons import explain
 from gamepath.crowd.records import CHASE, FLEE, GO, PATROL, Record, State
 from gamepath.errors import InvalidTypeError, InvalidValueError
 from gamepath.level.bodies import Point
+from gamepath.level.layout import Layout
 
 if TYPE_CHECKING:
     from gamepath.crowd.crowd import Crowd
@@ -40,6 +41,7 @@ class Agent:
         self._beat: Beat | None = None
         self._last_record: Record = None  # Set when it leaves the crowd.
         self._killed = False
+        self._dead_target: Any = None
 
     def __repr__(self) -> str:
         x, y = self.position
@@ -115,7 +117,7 @@ class Agent:
         ):
             return False
         if hasattr(target, "position") and is_isometric(self._crowd.level.layout):
-            dx, dy = self._footprint_of(target).offset
+            dx, dy = footprint_of(target, self._crowd.level.layout).offset
             there = there[0] + dx, there[1] + dy
         return self._crowd.level.can_see(here, there)
 
@@ -168,11 +170,8 @@ class Agent:
     def size(self, size: Any) -> None:
         footprint = self._footprint._replace(size=Footprint.of_size(size).size)
         if self._takes_orders() and footprint != self._footprint:
-            self._footprint, stop_at = footprint, self._record["stop_at"]
+            self._footprint = footprint
             self._crowd._roster.reshape(self._slot, footprint)
-            if self._order is not None:
-                self._crowd._roster.command(self._slot, self._order)
-                self._record["stop_at"] = stop_at
 
     @property
     def velocity(self) -> Point:
@@ -205,21 +204,24 @@ class Agent:
         (x, y), (dx, dy) = self.position, self._footprint.offset
         return x + dx, y + dy
 
-    def _footprint_of(self, target: Any) -> Footprint:
-        if isinstance(target, Agent):
-            return target._footprint
-        return Footprint.of_body(target, self._crowd.level.layout)
-
     def _aim_at(self, kind: int, target: Any) -> None:
         if self._order and self._order.kind == kind and self._order.target is target is not None:
             return
         point = as_position(target, "target")
         if target is self or (target is self.body):
             raise InvalidValueError("an agent cannot be its own target")
-        if hasattr(target, "position"):
-            self._obey(Order(kind, point, target, self._footprint_of(target)))
-        else:
+        if not hasattr(target, "position"):
             self._obey(Order(kind, point))
+        elif self._is_dead(target):
+            self.stop()
+        else:
+            self._obey(Order(kind, point, target, footprint_of(target, self._crowd.level.layout)))
+            self._record["quarry"] = self._crowd._slot_of(target) if kind == CHASE else -1
+
+    def _is_dead(self, target: Any) -> bool:
+        if isinstance(target, Agent):
+            return not target.alive
+        return target is self._dead_target and not target.sprite_lists
 
     def _walk_to(self, kind: int, point: Point) -> None:
         self._obey(Order(kind, point, None, Footprint(offset=self._footprint.offset)))
@@ -238,3 +240,10 @@ class Agent:
         elif kind == PATROL and beat is not None:
             beat.move_on(failed=self.state == State.NO_PATH)
             self._walk_to(PATROL, beat.next_stop)
+
+
+def footprint_of(target: Any, layout: Layout) -> Footprint:
+    """The box of a target as it is now."""
+    if isinstance(target, Agent):
+        return target._footprint
+    return Footprint.of_body(target, layout, turned=True)

@@ -3,6 +3,7 @@
 import math
 
 from gamepath._jit import inline_kernel, kernel
+from gamepath.crowd.reach import ROUNDING, gap_to_target, is_within, stopping_gap
 from gamepath.crowd.records import (
     ARRIVED,
     CHASE,
@@ -18,10 +19,7 @@ from gamepath.crowd.records import (
     radius_of,
 )
 from gamepath.crowd.review import LEEWAY
-from gamepath.level.walking.collision import fits, is_clear
 from gamepath.level.walking.lattice import (
-    SPECK,
-    Box,
     Lattice,
     length,
     pixel_length,
@@ -29,8 +27,8 @@ from gamepath.level.walking.lattice import (
     to_world,
 )
 
-_ROUNDING = 1e-4  # Pixels.
 _MOST_TRIES = 6
+_HELD_UP = 1.0  # Seconds, after which a chaser in reach is content not to get further in.
 
 
 @kernel
@@ -88,19 +86,20 @@ def _judge(lattice: Lattice, agent: Record, party: Record) -> bool:
         agent.state = NO_PATH if math.isnan(agent.aim_x) else MOVING
         return False
     miss = pixel_length(lattice, agent.aim_x - agent.x, agent.aim_y - agent.y)
-    if agent.at_end and miss <= (_ROUNDING if agent.driven else LEEWAY):
+    if agent.at_end and miss <= (ROUNDING if agent.driven else LEEWAY):
         come_to_rest(agent, party, 1)
     if agent.order == CHASE:
         arrived = _judge_chase(lattice, agent, party)
     else:
         arrived = agent.rest > 0 and not agent.cut_off
+        agent.announced &= agent.rest > 0
         _land_exactly(agent, party)
     if arrived:
         agent.state = ARRIVED
     elif agent.awaiting:
         agent.state = PLANNING
     else:
-        agent.state = NO_PATH if agent.cut_off or agent.rest == 1 else MOVING
+        agent.state = NO_PATH if agent.hopeless or agent.rest == 1 else MOVING
     return arrived or (agent.order == PATROL and agent.rest > 0)
 
 
@@ -108,12 +107,12 @@ def _judge(lattice: Lattice, agent: Record, party: Record) -> bool:
 def _judge_chase(lattice: Lattice, agent: Record, party: Record) -> bool:
     gap = gap_to_target(lattice, agent, party, agent.x, agent.y)
     # An agent jostled just out of reach is still on the same approach.
-    if gap > agent.stop_at + radius_of(agent) / 2 + _ROUNDING:
+    if gap > agent.stop_at + radius_of(agent) / 2 + ROUNDING:
         agent.announced = False
-    arrived = has_reached(lattice, agent, party, agent.x, agent.y)
-    if arrived:
+    arrived = is_within(lattice, agent, party, agent.x, agent.y, agent.stop_at)
+    if arrived and (gap <= stopping_gap(agent) + ROUNDING or agent.stalled > _HELD_UP):
         come_to_rest(agent, party, 1)
-    elif agent.rest == 1 and agent.state == ARRIVED and not agent.at_end:
+    elif agent.rest == 1 and agent.state == ARRIVED and not (arrived or agent.at_end):
         agent.rest = 0 if tries_again(agent) else 2
         agent.look_in = 0
     return arrived
@@ -124,7 +123,7 @@ def _land_exactly(agent: Record, party: Record) -> None:
     """Undo the rounding of the way to the lattice and back."""
     if agent.at_end and agent.driven:
         miss = length(agent.world_x - party.world_x, agent.world_y - party.world_y)
-        if miss <= _ROUNDING:
+        if miss <= ROUNDING:
             agent.world_x, agent.world_y = party.world_x, party.world_y
 
 
@@ -141,24 +140,3 @@ def tries_again(agent: Record) -> bool:
         return False
     agent.tries += 1
     return True
-
-
-@inline_kernel
-def gap_to_target(lattice: Lattice, agent: Record, party: Record, x: float, y: float) -> float:
-    """The pixels between an agent's box, were it here, and its target's."""
-    dx, dy = to_pixels(lattice, party.x - x, party.y - y)
-    return length(
-        max(abs(dx) - agent.half_width - party.half_width, 0.0),
-        max(abs(dy) - agent.half_height - party.half_height, 0.0),
-    )
-
-
-@inline_kernel
-def has_reached(lattice: Lattice, agent: Record, party: Record, x: float, y: float) -> bool:
-    """Whether a chaser here is near enough to its target, with no wall between them."""
-    gap, point = gap_to_target(lattice, agent, party, x, y), Box(SPECK, SPECK)
-    if gap > agent.stop_at + _ROUNDING:
-        return False
-    if fits(lattice, point, party.x, party.y):
-        return is_clear(lattice, point, x, y, party.x, party.y)
-    return gap <= _ROUNDING  # A target in a wall can only be touched.

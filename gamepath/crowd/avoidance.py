@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
-from gamepath.crowd.arrival import gap_to_target
 from gamepath.crowd.limits import nearest_allowed, take_step
 from gamepath.crowd.manners import Pressure, feel, heed_followers, jostle
 from gamepath.crowd.neighbours import Buckets, find_near, sort_agents
+from gamepath.crowd.reach import gap_to_target
 from gamepath.crowd.records import ARRIVED, CHASE, Record, Records, box_of
 from gamepath.crowd.review import regain_footing
 from gamepath.crowd.settling import keep_resting, mill_round, presses_in, return_to_spot
@@ -30,6 +30,7 @@ from gamepath.level.walking.lattice import (
 _MOST_NEIGHBOURS = 48
 _KEEP_RIGHT = 0.5  # Radians, for a stream that has met oncoming agents.
 _HEAD_OF_QUEUE = 0.8  # The share of its step that those ahead leave to it.
+_MOST_SHOVED = 5.0  # Radii. One that stands then stands firm, and is squeezed past.
 _BEARABLE_HEADWAY = 0.5
 # In seconds.
 _WARY_FOR = 0.7
@@ -81,7 +82,7 @@ def step_together(
         agent.x, agent.y = agent.next_x, agent.next_y
         if agent.in_company and not buckets.met[slot]:
             agent.impatience = agent.stalled = agent.turn = agent.wary = agent.dodge = 0
-            agent.in_company = False
+            agent.in_company, agent.shoved, agent.jammed = False, 0, 0
         buckets.met[slot] = False
         if agent.escaping and fits(lattice, box_of(agent), agent.x, agent.y):
             regain_footing(agent)
@@ -99,13 +100,17 @@ def _stand(
     dt: float,
 ) -> None:
     agent.impatience = agent.wary = agent.dodge = agent.trend_x = agent.trend_y = agent.headway = 0
-    push, firm_push = jostle(me, others, near)
+    agent.jammed = 0
+    push, firm_push, passed = jostle(me, others, near, agent.shoved < _MOST_SHOVED * me.radius)
     if agent.order == CHASE and agent.state == ARRIVED:
         dx, dy = to_cells(lattice, push[0], push[1])
         if gap_to_target(lattice, agent, party, agent.x + dx, agent.y + dy) > agent.stop_at:
             push = firm_push
     if push != (0.0, 0.0):
-        take_step(lattice, agent, limits, len(near[:0]), (0.0, 0.0), push, agent.speed * dt)
+        step = take_step(lattice, agent, limits, len(near[:0]), (0.0, 0.0), push, agent.speed * dt)
+        agent.shoved += length(step[0], step[1]) * passed
+    if not passed:
+        agent.shoved = max(agent.shoved - me.radius * dt, 0.0)
 
 
 @inline_kernel
@@ -132,6 +137,8 @@ def _walk(
     full_stride = agent.speed * dt / cost_at(lattice, agent.x, agent.y)
     share = step[0] / full_stride, step[1] / full_stride
     _take_stock(agent, me, share, pressure.obstructed, dt)
+    gets_on = agent.headway > 0.25 or pressure.leans_on >= 0
+    agent.jammed = 0 if gets_on else min(me.jammed, pressure.jammed) + dt
     pace = length(share[0], share[1])
     mill_round(lattice, agent, party, me, others, pressure.leans_on, pace, dt)
 

@@ -23,3 +23,5 @@ class Beat:
         self._failures = self._failures + 1 if failed else 0
         if self._failures < len(self._stops):
             self._index = (self._index + 1) % len(self._stops)
+        else:
+            self._failures = 0

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath.crowd.agent import Agent
+from gamepath.crowd.agent import Agent, footprint_of
 from gamepath.crowd.checks import as_amount, as_position
 from gamepath.crowd.footprint import Footprint
 from gamepath.crowd.mover import Mover
@@ -25,6 +25,7 @@ from gamepath.level.layout import Floats
 
 MAX_AGENTS = 100_000
 _DRAWN_NODES = 128
+_TARGETS_MEASURED = 4  # In each update, in turn: reading a hit box is slow.
 
 
 class Crowd:
@@ -58,7 +59,7 @@ class Crowd:
         self._version = self._roster.ground.version
         self._agents: dict[int, Agent] = {}  # By slot, in the order added.
         self._slots: Slots | None = None
-        self._body_ids: set[int] = set()
+        self._slot_by_body: dict[int, int] = {}
         self._arrivals: deque[tuple[Agent, Order | None]] = deque()
         rehearse(Crowd)
         self._roster.ground.grid._prepare()
@@ -87,12 +88,13 @@ class Crowd:
             raise LimitError(f"a crowd holds at most {MAX_AGENTS:,} agents; remove some first")
         if hasattr(body, "position"):
             self._check_body(body, move)
-            self._body_ids.add(id(body))
         else:
             body = None
         slot = self._roster.enlist(body, position, footprint, bool(move))
         agent = self._agents[slot] = Agent(self, slot, body, footprint)
         agent.speed = speed
+        if body is not None:
+            self._slot_by_body[id(body)] = slot
         self._slots = None
         return agent
 
@@ -172,7 +174,7 @@ class Crowd:
         return np.column_stack([self._roster.table.rows[name][self._slots] for name in names])
 
     def _check_body(self, body: Any, move: bool) -> None:
-        if id(body) in self._body_ids:
+        if id(body) in self._slot_by_body:
             raise InvalidValueError(
                 f"{reprlib.repr(body)} is already in this crowd; give orders to the agent it has"
             )
@@ -188,6 +190,8 @@ class Crowd:
         roster, parties = self._roster, self._roster.parties
         roster.read_bodies()
         parties.targets.read(parties.table.rows)
+        for slot, target in parties.targets.next_few(_TARGETS_MEASURED):
+            footprint_of(target, self._level.layout).write_to(parties.table.rows[slot])
         for slot in parties.targets.killed():
             self._disband(parties[slot])
         for slot in roster.bodies.killed():
@@ -204,12 +208,20 @@ class Crowd:
 
     def _disband(self, party: Party) -> None:
         for slot in sorted(party.members):
-            self._agents[slot].stop()
+            self._agents[slot].stop()._dead_target = party.order.target
+
+    def _slot_of(self, target: Any) -> int:
+        """The slot of a target that is an agent of this crowd, or the body of one. Else -1."""
+        if isinstance(target, Agent):
+            return target._slot if target._crowd is self else -1
+        return self._slot_by_body.get(id(target), -1)
 
     def _remove(self, agent: Agent) -> None:
         for party in self._roster.parties.after(agent, (CHASE, FLEE)):
             self._disband(party)
         self._roster.dismiss(agent._slot)
         del self._agents[agent._slot]
-        self._body_ids.discard(id(agent.body))
+        if self._slot_by_body.pop(id(agent.body), None) is not None:
+            for party in self._roster.parties.after(agent.body, (CHASE,)):
+                self._roster.table.rows["quarry"][list(party.members)] = -1
         self._slots = None

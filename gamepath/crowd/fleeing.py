@@ -5,11 +5,11 @@ from collections.abc import Generator
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath._jit import kernel
+from gamepath._jit import inline_kernel, kernel
 from gamepath.grid import Flood
 from gamepath.level.layout import Floats
 from gamepath.level.walking.clearance import Clearance, Node
-from gamepath.level.walking.lattice import Pair
+from gamepath.level.walking.lattice import Cells, Pair
 
 _SLICE = 4000  # Cells.
 _OWN_CELLS = 3000  # It weighs about this many of the cells nearest to it.
@@ -18,6 +18,8 @@ _SIGHT = 64  # Of those, it looks at none further off than this along an axis.
 _ROOM = 4  # How far round a cell it looks for room to dodge in.
 _AMPLE_ROOM = 0.22  # The share of that which is free in the corner of a small room.
 _ROOM_WORTH = 15.0  # Cells of lead that ample room is worth.
+_LEAST_PACE = 0.3  # A threat that dawdles may yet lunge.
+_BERTH = 1.5  # Cells by which it clears a slower threat when it slips past.
 _LOYALTY = 3.0  # A new refuge must be this many cells better than the one it is making for.
 
 
@@ -28,8 +30,10 @@ class Refuges:
         self.clearance = clearance
         self._from_agent, self._from_threat = Flood(clearance.grid), Flood(clearance.grid)
 
-    def choose(self, start: Node, threat: Pair, current: Node) -> Generator[None, None, Node]:
-        """The best refuge, found in slices."""
+    def choose(
+        self, start: Node, threat: Pair, current: Node, pace: float
+    ) -> Generator[None, None, Node]:
+        """The best refuge, found in slices. `pace` is the threat's speed over the agent's."""
         own, theirs, grid = self._from_agent, self._from_threat, self.clearance.grid
         own.restart([start])
         while not own.advance(_OWN_CELLS) and not own.settled:
@@ -50,7 +54,8 @@ class Refuges:
             (own.settled, theirs.settled),
             (start, current),
             threat,
-            grid.lowest_cost,
+            (grid.lowest_cost, max(pace, _LEAST_PACE)),
+            (own.heading, own.steps.astype(np.int32)),
         )
 
 
@@ -61,10 +66,12 @@ def _best_refuge(
     settled: Pair,
     nodes: tuple[Node, Node],
     threat: Pair,
-    unit: float,
+    rates: Pair,
+    way_back: tuple[NDArray[np.uint8], Cells],
 ) -> Node:
     (own, theirs), ((start_x, start_y), current) = distances, nodes
-    rows, columns = walkable.shape
+    (rows, columns), (unit, pace) = walkable.shape, rates
+    berth = min(_BERTH * unit, theirs[start_y, start_x]) * min(2 * (1 - pace), 1.0)
     out_of_reach = not theirs[start_y, start_x] < settled[1]
     best, best_score = (start_x, start_y), -np.inf
     for y in range(max(start_y - _SIGHT, 0), min(start_y + _SIGHT + 1, rows)):
@@ -74,18 +81,36 @@ def _best_refuge(
             lead = min(theirs[y, x], settled[1])
             if out_of_reach:
                 lead = unit * np.hypot(x - threat[0], y - threat[1])
-            elif lead < max(own[y, x], theirs[start_y, start_x]):
+            elif lead < max(own[y, x] * pace + berth, theirs[start_y, start_x]):
                 continue
             # Of two places as good, the nearer.
             score = (lead - own[y, x] / 20) / unit + _LOYALTY * ((x, y) == current)
             if score + _ROOM_WORTH > best_score:
                 score += _ROOM_WORTH * min(_room(walkable, x, y) / _AMPLE_ROOM, 1.0)
-                if score > best_score:
+                if score > best_score and _is_safe(distances, way_back, x, y, pace, berth):
                     best, best_score = (x, y), score
     return best
 
 
-@kernel
+@inline_kernel
+def _is_safe(
+    distances: tuple[Floats, Floats],
+    way_back: tuple[NDArray[np.uint8], Cells],
+    x: int,
+    y: int,
+    pace: float,
+    berth: float,
+) -> bool:
+    """Whether the agent is well ahead of the threat at every step of its way to a cell."""
+    (own, theirs), (heading, steps) = distances, way_back
+    while own[y, x] > 0:
+        if theirs[y, x] < own[y, x] * pace + berth:
+            return False
+        x, y = x + steps[heading[y, x], 0], y + steps[heading[y, x], 1]
+    return True
+
+
+@inline_kernel
 def _room(walkable: NDArray[np.bool_], x: int, y: int) -> float:
     """The share of the ground round a cell that can be walked to along a row, then a column."""
     rows, columns = walkable.shape

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
-from gamepath.crowd.arrival import gap_to_target, has_reached
+from gamepath.crowd.reach import gap_to_target, is_within, stopping_gap
 from gamepath.crowd.records import CHASE, OWN_PATH, STAND, Record, Records, box_of
 from gamepath.crowd.review import is_current, lose_way
 from gamepath.level.walking.collision import is_clear
@@ -25,7 +25,7 @@ from gamepath.level.walking.smoothing import bend, end_point, look_ahead, travel
 NO_HEADING = 255
 SHARED_SIGHT = 32  # How many nodes of a shared route an agent looks along.
 _MOST_PIECES = 100_000
-_LEAST_PIECE = 0.25  # Pixels: how far inside `stop_at` a chaser may come to a halt.
+_LEAST_PIECE = 0.01  # Pixels: how far inside `stop_at` a chaser may come to a halt.
 
 
 class Guide(NamedTuple):
@@ -104,10 +104,10 @@ def _room_to_walk(lattice: Lattice, agent: Record, party: Record, x: float, y: f
     """How many pixels a chaser can surely walk before it is near enough."""
     if agent.order != CHASE:
         return math.inf
-    spare = gap_to_target(lattice, agent, party, x, y) - agent.stop_at
+    spare = gap_to_target(lattice, agent, party, x, y) - stopping_gap(agent)
     if spare > _LEAST_PIECE:
-        return spare
-    if has_reached(lattice, agent, party, x, y):
+        return float(spare)
+    if is_within(lattice, agent, party, x, y, stopping_gap(agent)):
         return 0.0
     return _LEAST_PIECE if spare > 0 else pixel_length(lattice, 0.25, 0.0)
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from gamepath.crowd.checks import as_amount
+from gamepath.crowd.records import Record
 from gamepath.level.bodies import Point, hit_box_bounds
 from gamepath.level.layout import Layout
 from gamepath.level.walking.ground import as_body_size
@@ -20,9 +21,9 @@ class Footprint(NamedTuple):
         return cls((as_amount(width, "size"), as_amount(height, "size")))
 
     @classmethod
-    def of_body(cls, body: Any, layout: Layout) -> "Footprint":
+    def of_body(cls, body: Any, layout: Layout, turned: bool = False) -> "Footprint":
         """The bounds of a body's hit box. On an isometric map, the ground that it stands on."""
-        bounds = hit_box_bounds(body)
+        bounds = hit_box_bounds(body, turned and not is_isometric(layout))
         if bounds is None:
             return cls()
         left, bottom, right, top = bounds
@@ -33,6 +34,11 @@ class Footprint(NamedTuple):
             width = min(width, 0.8 * tile_width / 2)
             height = min(height, width * tile_height / tile_width)
         return cls((width, height), ((left + right) / 2, bottom + height / 2))
+
+    def write_to(self, record: Record) -> None:
+        """Make this the box of an agent, or of a party's target."""
+        record["half_width"], record["half_height"] = self.size[0] / 2, self.size[1] / 2
+        record["offset_x"], record["offset_y"] = self.offset
 
 
 def is_isometric(layout: Layout) -> bool:

@@ -13,6 +13,8 @@ from gamepath.level.walking.collision import fits, slide
 from gamepath.level.walking.lattice import TOUCH, Lattice, Pair, clamp, length, to_cells, to_pixels
 from gamepath.level.walking.smoothing import travel
 
+_REBOUND = 0.2  # A step against the last one is cut to this share, so that trembling dies out.
+
 
 @inline_kernel
 def add_limit(limits: Floats, count: int, x: float, y: float, room: float) -> int:
@@ -74,7 +76,10 @@ def take_step(
 @inline_kernel
 def _affordable(lattice: Lattice, agent: Record, step: Pair, push: Pair, effort: float) -> Pair:
     """A step and a push as one step on the lattice, that the agent's speed and rules allow."""
-    dx, dy = to_cells(lattice, step[0] + push[0], step[1] + push[1])
+    dx, dy = step[0] + push[0], step[1] + push[1]
+    if dx * agent.velocity_x + dy * agent.velocity_y < 0:
+        dx, dy = dx * _REBOUND, dy * _REBOUND
+    dx, dy = to_cells(lattice, dx, dy)
     if lattice.four_way:
         dx, dy = (dx, 0.0) if abs(dx) > abs(dy) else (0.0, dy)
     share = travel(lattice, agent.x, agent.y, dx, dy, effort)[0]

@@ -26,6 +26,7 @@ _PRESSED = 0.8  # This near goes one that pushes a resting heap along.
 _GIVE = 30.0  # Overlaps a second: how fast a walking agent backs off.
 _LEAST_PUSH = 0.002  # In radii.
 GIVE_UP_AFTER = 4.0  # Seconds of getting nowhere, beside others that rest at its goal.
+_GRIDLOCK = 2.0  # Seconds. A queue whose head has not moved for so long may be a ring.
 _WARINESS_LOST = 0.1  # From each agent of a stream to the next.
 
 
@@ -36,8 +37,18 @@ class Pressure(NamedTuple):
     push: Pair
     swerve: float  # The angle to turn to its left.
     wary: float
+    jammed: float  # The least, of those that it queues behind.
     obstructed: bool  # By someone whom waiting will not clear.
     leans_on: int  # The sorted index of one that rests between it and its goal, or -1.
+
+
+class Jostle(NamedTuple):
+    """What its neighbours ask of an agent that stands."""
+
+    push: Pair
+    # The part that may take a chaser out of reach. If all could, two would swap places for ever.
+    firm_push: Pair
+    passed: bool  # Someone is pushing through on the way to somewhere else.
 
 
 @inline_kernel
@@ -53,20 +64,23 @@ def feel(
     """Weigh up the neighbours of an agent that walks, and write the `limits` that they set."""
     count, pushers, leans_on, obstructed = 0, 0, -1, False
     push_x = push_y = swerve = wary = 0.0
+    jammed = math.inf
     for index in near:
         other = others[index]
         x, y, distance = _bearing(me, other)
         in_stream = _in_one_stream(me, other)
-        if in_stream and not _is_behind(me, other, x, y):
+        if in_stream and not _is_behind(me, other):
             continue
         contact = me.radius + other.radius
         touches = x * me.way_x + y * me.way_y > 0 and distance < contact * 1.05 + stride
+        if in_stream and touches:
+            jammed = min(jammed, other.jammed)
         if me.stalled > GIVE_UP_AFTER and other.rest and _share_a_goal(me, other):
             leans_on = index
         if rests_at_goal_of(me, other):
             leans_on = index if touches else leans_on
             contact *= _PRESSED if presses else 1.0
-        elif in_stream and not _may_overtake(me, other):
+        elif in_stream and me.jammed < _GRIDLOCK and not _may_overtake(me, other):
             wary = max(wary, other.wary - _WARINESS_LOST)
         else:
             contact *= 1 - max(me.impatience, other.impatience * (not in_stream))
@@ -87,7 +101,7 @@ def feel(
             count = add_limit(limits, count, x, y, room)
     give = min(1.0, _GIVE * dt)
     push = _tempered(me, push_x * give, push_y * give, pushers)
-    return Pressure(count, push, swerve, wary, obstructed, leans_on)
+    return Pressure(count, push, swerve, wary, jammed, obstructed, leans_on)
 
 
 @inline_kernel
@@ -99,23 +113,24 @@ def heed_followers(
         other = others[index]
         x, y, distance = _bearing(me, other)
         room = distance - (me.radius + other.radius) * _CRAMPED
-        if room < stride and _in_one_stream(me, other) and not _is_behind(me, other, x, y):
+        if room < stride and _in_one_stream(me, other) and not _is_behind(me, other):
             count = add_limit(limits, count, x, y, room)
     return count
 
 
 @inline_kernel
-def jostle(me: Record, others: Records, near: NDArray[np.int32]) -> tuple[Pair, Pair]:
-    """The push on an agent that stands, and the part of it that may take a chaser out of reach.
-
-    Two chasers that pushed each other out of reach would both come back, for ever.
-    """
+def jostle(me: Record, others: Records, near: NDArray[np.int32], gives_way: bool) -> Jostle:
+    """The pushes on an agent that stands. Unless it `gives_way`, passers-by do not move it."""
     push_x = push_y = firm_x = firm_y = 0.0
-    pushers = 0
+    pushers, passed = 0, False
     for index in near:
         other = others[index]
         contact = (me.radius + other.radius) * _SNUG
         if (other.x - me.x) ** 2 + (other.y - me.y) ** 2 >= contact**2:
+            continue
+        passes = _walks(other) and (other.stop_at < me.stop_at or not _share_a_goal(me, other))
+        passed |= passes
+        if passes and not gives_way:
             continue
         x, y, distance = _bearing(me, other)
         overlap = (contact - distance) * (1.0 if _walks(other) else 0.5)
@@ -126,7 +141,8 @@ def jostle(me: Record, others: Records, near: NDArray[np.int32]) -> tuple[Pair, 
         senior = other.stop_at < me.stop_at or (other.rest == 1 and other.slot < me.slot)
         if senior or not _share_a_goal(me, other):
             firm_x, firm_y = firm_x + dx, firm_y + dy
-    return _tempered(me, push_x, push_y, pushers), _tempered(me, firm_x, firm_y, pushers)
+    push, firm = _tempered(me, push_x, push_y, pushers), _tempered(me, firm_x, firm_y, pushers)
+    return Jostle(push, firm, passed)
 
 
 @inline_kernel
@@ -134,7 +150,7 @@ def rests_at_goal_of(me: Record, other: Record) -> bool:
     """Whether another rests as near to an agent's goal as that agent could hope to get."""
     if not other.rest or other.stop_at > me.stop_at:
         return False
-    return bool(me.party == other.party or (not other.cut_off and _share_a_goal(me, other)))
+    return bool(me.party == other.party or (not other.hopeless and _share_a_goal(me, other)))
 
 
 @inline_kernel
@@ -145,6 +161,8 @@ def is_passing(me: Record, other: Record) -> bool:
 
 @inline_kernel
 def _share_a_goal(me: Record, other: Record) -> bool:
+    if not (me.party and other.party):
+        return False
     apart = (me.goal_x - other.goal_x) ** 2 + (me.goal_y - other.goal_y) ** 2
     return bool(apart < ((me.radius + other.radius) * _SNUG) ** 2)
 
@@ -163,10 +181,13 @@ def _in_one_stream(me: Record, other: Record) -> bool:
 
 
 @inline_kernel
-def _is_behind(me: Record, other: Record, x: float, y: float) -> bool:
+def _is_behind(me: Record, other: Record) -> bool:
     """True for exactly one of two walking agents."""
-    lead = x * (me.way_x + other.way_x) + y * (me.way_y + other.way_y)
-    return bool(lead > 0 if abs(lead) > 1e-3 else other.slot < me.slot)
+    dx, dy = other.x - me.x, other.y - me.y
+    lead = dx * (me.way_x + other.way_x) + dy * (me.way_y + other.way_y)
+    return bool(
+        lead > 0 if abs(lead) > 1e-3 * me.radius + 1e-3 * other.radius else other.slot < me.slot
+    )
 
 
 @inline_kernel

@@ -41,6 +41,7 @@ class Mover:
         agents, parties = roster.table.rows, roster.parties.table.rows
         if len(agents) > len(self._buckets.sorted):
             self._buckets = Buckets.for_agents(len(agents))
+        roster.seconds += dt
         steps = min(math.ceil(dt / _LONGEST_STEP), _MOST_STEPS)
         for _ in range(steps):
             for guide in self.guides():

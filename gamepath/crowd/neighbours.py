@@ -8,19 +8,19 @@ from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
 from gamepath.crowd.records import Record, Records, fields, radius_of
-from gamepath.level.walking.lattice import Lattice, Pair, length, to_pixels
+from gamepath.level.walking.lattice import Lattice, Pair, length, pixel_length, to_pixels
 
 # What others need to know of an agent, packed so that those near each other are so in memory.
 NEIGHBOUR = np.dtype(
     [
         *fields(np.float64, "x y"),  # Pixels from the lattice's origin, as is its goal.
-        *fields(np.int32, "band slot party rest"),
+        *fields(np.int32, "band slot quarry party rest"),
         *fields(np.float32, "radius"),
         *fields(np.float32, "way_x way_y"),  # The unit vector of the step that it wants, or zero.
         *fields(np.float32, "velocity_x velocity_y"),  # As much as those behind may count on.
         *fields(np.float32, "goal_x goal_y aim_x aim_y speed stop_at"),
-        *fields(np.float32, "impatience wary dodge headway stalled"),
-        *fields(np.bool_, "cut_off"),
+        *fields(np.float32, "impatience wary dodge headway stalled jammed"),
+        *fields(np.bool_, "hopeless"),
     ],
     align=True,
 )
@@ -29,6 +29,7 @@ NEIGHBOUR = np.dtype(
 NOTICE = 1.5
 # In a heap of thousands on one point, a few will do to push away from.
 _MOST_IN_A_BAND = 40
+_LEAST_RADIUS = 1e-6  # Pixels.
 _SCATTER = 2654435761
 
 
@@ -59,7 +60,7 @@ class Sorting(NamedTuple):
 
 @inline_kernel
 def _is_solid(agent: Record) -> bool:
-    return bool(agent.alive and radius_of(agent) > 0 and not agent.escaping)
+    return bool(agent.alive and radius_of(agent) > _LEAST_RADIUS and not agent.escaping)
 
 
 @kernel
@@ -105,7 +106,8 @@ def _lay_out(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
     if count == 0:
         return Sorting(0, 0.0, 0, (0.0, 0.0), (0.0, 0.0))
     usual = min(largest, 1.5 * radii / count)
-    narrowest = (right - left) / (2 * len(buckets.sorted))
+    cell = max(pixel_length(lattice, 1.0, 0.0), pixel_length(lattice, 0.0, 1.0))
+    narrowest = max((right - left) / (2 * len(buckets.sorted)), cell / 32)
     per_pixel = 1 / max(2 * NOTICE * usual, narrowest), 1 / max(2 * NOTICE * largest, narrowest)
     return Sorting(count, left, int((right - left) * per_pixel[0]) + 1, (usual, largest), per_pixel)
 
@@ -120,12 +122,12 @@ def _describe(lattice: Lattice, sorting: Sorting, agent: Record, slot: int, entr
     trust = max(entry.headway, 0.0) ** 2
     entry.velocity_x, entry.velocity_y = agent.velocity_x * trust, agent.velocity_y * trust
     entry.goal_x, entry.goal_y = to_pixels(lattice, agent.goal_x, agent.goal_y)
-    entry.aim_x, entry.aim_y, entry.cut_off = agent.aim_x, agent.aim_y, agent.cut_off
+    entry.aim_x, entry.aim_y, entry.hopeless = agent.aim_x, agent.aim_y, agent.hopeless
     entry.slot, entry.party, entry.rest = slot, agent.party, agent.rest
     entry.radius, entry.speed = radius_of(agent), agent.speed
-    entry.stop_at = agent.stop_at
+    entry.stop_at, entry.quarry = agent.stop_at, agent.quarry
     entry.impatience, entry.wary = agent.impatience, agent.wary
-    entry.dodge, entry.stalled = agent.dodge, agent.stalled
+    entry.dodge, entry.stalled, entry.jammed = agent.dodge, agent.stalled, agent.jammed
 
 
 @inline_kernel
@@ -177,5 +179,7 @@ def find_near(
                 near = (other.x - x) ** 2 + (other.y - y) ** 2 < heeded**2
                 found[np.uint32(count)] = candidate
                 fits = count < len(found) - 1
-                count += near & (other.band == band) & (candidate != index) & fits
+                # A chaser and its target have to touch.
+                heeds = (candidate != index) & (other.slot != me.quarry) & (other.quarry != me.slot)
+                count += near & heeds & (other.band == band) & fits
     return count

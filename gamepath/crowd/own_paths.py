@@ -10,13 +10,13 @@ from gamepath._jit import kernel
 from gamepath.crowd.fleeing import Refuges
 from gamepath.crowd.following import own_path
 from gamepath.crowd.paths import LONGEST_TAIL, REPAIR_REACH, appraise, find_repair
-from gamepath.crowd.records import FLEE, OWN_PATH, Records, box_of
-from gamepath.crowd.review import is_current, wake
+from gamepath.crowd.records import FLEE, OWN_PATH, PATROL, Records, box_of
+from gamepath.crowd.review import is_current, take_up_way, wake
 from gamepath.crowd.roster import Roster
 from gamepath.crowd.stats import Stats
 from gamepath.grid import Grid
 from gamepath.level.walking.clearance import Clearance, Node
-from gamepath.level.walking.lattice import Cells, Pair, node_at, pixel_length
+from gamepath.level.walking.lattice import Cells, Lattice, Pair, node_at, pixel_length
 
 _SEARCH_SLICE = 800  # Expansions.
 _MOST_DRIFT = 0.08  # By this share a repaired path may be dearer than the best.
@@ -50,7 +50,8 @@ class OwnPaths:
         party = roster.party_of[slot]
         clearance, version = party.clearance, party.clearance.grid.version
         if party.order.kind == FLEE:
-            to = yield from self._refuges_for(clearance).choose(start, target, end)
+            refuges, pace = self._refuges_for(clearance), self._pace_of_threat(slot, target)
+            to = yield from refuges.choose(start, target, end, pace)
             record, covers = roster.table.rows[slot], True
             record["goal_x"] = to[0] + clearance.wide / 2
             record["goal_y"] = to[1] + clearance.high / 2
@@ -67,7 +68,8 @@ class OwnPaths:
         # An edit made meanwhile was checked against the old path, and may have opened a better way.
         edits = clearance.grid.edits_since(version) if version != clearance.grid.version else ()
         outdated = edits is None or any(eased for _, _, eased in edits)
-        _accept(roster.table.rows, slot, target, not covers, outdated)
+        agents, parties = roster.table.rows, roster.parties.table.rows
+        _accept(roster.ground.lattice, agents, parties, slot, (target, to, covers), outdated)
 
     def _new_plan(
         self, slot: int, grid: Grid, start: Node, end: Node, to: Node
@@ -121,6 +123,16 @@ class OwnPaths:
         roster = self._roster
         return appraise(roster.ground.lattice, roster.table.rows, slot, plan.nodes, plan.aimed)
 
+    def _pace_of_threat(self, slot: int, threat: Pair) -> float:
+        """Its speed since the last plan, as a share of the agent's. At first it may be as fast."""
+        roster = self._roster
+        record, now = roster.table.rows[slot], roster.seconds
+        dx, dy = threat[0] - float(record["planned_x"]), threat[1] - float(record["planned_y"])
+        theirs = pixel_length(roster.ground.lattice, dx, dy)
+        own = float(record["speed"] * (now - record["planned_at"]))
+        record["planned_at"] = now
+        return theirs / own if theirs < own else 1.0
+
     def _refuges_for(self, clearance: Clearance) -> Refuges:
         if clearance not in self._refuges:
             in_use = self._roster.parties.clearances
@@ -149,8 +161,16 @@ def _situation(
 
 
 @kernel
-def _accept(agents: Records, slot: int, target: Pair, cut_off: bool, stale: bool) -> None:
-    agent = agents[slot]
-    agent.planned_x, agent.planned_y = target
-    agent.cut_off, agent.stale, agent.awaiting = cut_off, stale, False
-    wake(agent)
+def _accept(
+    lattice: Lattice,
+    agents: Records,
+    parties: Records,
+    slot: int,
+    way: tuple[Pair, Node, bool],
+    stale: bool,
+) -> None:
+    agent, (target, end, covers) = agents[slot], way
+    take_up_way(lattice, agent, parties[agent.party], target, end, covers)
+    agent.stale = stale
+    if agent.order == PATROL:
+        wake(agent)  # If it had given up its round, it tries again.

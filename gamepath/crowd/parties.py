@@ -78,10 +78,9 @@ class Parties:
 
     def _found(self, key: Hashable, order: Order, clearance: Clearance) -> Party:
         party = Party(self.table.take(), key, order, clearance)
-        (width, height), offset = order.footprint
-        self.table.rows[party.slot] = (
-            *order.point, *offset, width / 2, height / 2, 0, 0, OWN_PATH, 0,
-        )  # fmt: skip
+        record = self.table.rows[party.slot]
+        (record["world_x"], record["world_y"]), record["guide"] = order.point, OWN_PATH
+        order.footprint.write_to(record)
         if order.target is not None:
             self.targets.add(party.slot, order.target, order.point)
         self.clearances[clearance] = self.clearances.get(clearance, 0) + 1

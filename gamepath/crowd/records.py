@@ -57,6 +57,7 @@ AGENT = np.dtype(
         *fields(np.bool_, "unsure"),  # It has been pushed, or the map edited, since it looked.
         *fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
         *fields(np.bool_, "cut_off"),  # Its way ends short of its target.
+        *fields(np.bool_, "hopeless"),  # And out of reach of it.
         *fields(np.bool_, "stale"),  # An edit has touched its path, or may shorten it.
         *fields(np.bool_, "queued"),
         *fields(np.bool_, "awaiting"),  # It has had no plan since its order.
@@ -79,9 +80,13 @@ AGENT = np.dtype(
         *fields(np.float32, "trend_x trend_y"),  # Its recent steps, as shares of a full one.
         *fields(np.float32, "headway"),  # How much of that trend is towards its aim.
         *fields(np.float32, "stalled"),  # Seconds for which it has got nowhere.
+        *fields(np.float32, "jammed"),  # The same, of the head of its queue.
+        *fields(np.float32, "shoved"),  # How far others have pushed it along while it stood.
+        *fields(np.int32, "quarry"),  # The slot of the agent that it chases, or -1.
         *fields(np.float32, "roamed turn"),  # Its way round a resting party: length and angle.
         # Its path.
         *fields(np.int32, "edition"),  # Which run of a shared route it last took up.
+        *fields(np.float64, "planned_at"),  # The crowd's time when it last planned to flee.
         *fields(np.float32, "drift"),  # At most how much dearer repairs have made it.
         *fields(np.int32, "path_length passed aimed"),  # Nodes in all, behind it, up to its aim.
         *fields(np.int64, "path_start"),  # Where it is in the store.

@@ -3,9 +3,9 @@
 import math
 
 from gamepath._jit import inline_kernel, kernel
+from gamepath.crowd.reach import is_within, reaches_from
 from gamepath.crowd.records import (
     ARRIVED,
-    CHASE,
     FLEE,
     OWN_PATH,
     STAND,
@@ -15,7 +15,8 @@ from gamepath.crowd.records import (
     box_of,
     radius_of,
 )
-from gamepath.level.walking.collision import fits, nearest_fit
+from gamepath.level.walking.clearance import Node
+from gamepath.level.walking.collision import fits, nearest_fit, slide
 from gamepath.level.walking.lattice import (
     Box,
     Lattice,
@@ -28,6 +29,7 @@ from gamepath.level.walking.lattice import (
 
 # Pixels. A game's physics, or rounding in its sprites, puts a body only about where we asked.
 LEEWAY = 0.5
+_KNOCK = 2.0  # Cells. A body that the game moves further was not knocked back but teleported.
 
 
 @kernel
@@ -42,10 +44,11 @@ def review(
     for agent in agents:
         if not agent.alive:
             continue
+        last = agent.x, agent.y
         if agent.displaced:
             _follow_body(lattice, agent)
         if agent.displaced or edited:
-            _check_footing(lattice, agent)
+            _check_footing(lattice, agent, last)
             agent.unsure = True
         agent.displaced = False
         agent.from_x, agent.from_y = agent.x, agent.y
@@ -56,7 +59,7 @@ def review(
             agent.tries = 0
         if agent.order != FLEE:
             agent.goal_x, agent.goal_y = party.x, party.y
-        if agent.rest and _has_cause_to_wake(lattice, agent, party, edited):
+        if agent.rest and _has_cause_to_wake(lattice, agent, party):
             wake(agent)
 
 
@@ -107,6 +110,19 @@ def wake(agent: Record) -> None:
 
 
 @inline_kernel
+def take_up_way(
+    lattice: Lattice, agent: Record, party: Record, target: Pair, end: Node, covers: bool
+) -> None:
+    """Note that an agent's way is now planned for this target, and ends at this node."""
+    hopeless = not (covers or reaches_from(lattice, agent, party, end[0], end[1]))
+    if agent.cut_off == covers or agent.hopeless != hopeless:
+        wake(agent)
+    agent.planned_x, agent.planned_y = target
+    agent.cut_off, agent.hopeless = not covers, hopeless
+    agent.stale = agent.awaiting = False
+
+
+@inline_kernel
 def lose_way(agent: Record) -> None:
     """Drop an agent's path. It stands until it has another."""
     agent.path_length = agent.passed = agent.aimed = 0
@@ -115,35 +131,40 @@ def lose_way(agent: Record) -> None:
 
 
 @inline_kernel
-def _has_cause_to_wake(lattice: Lattice, agent: Record, party: Record, edited: bool) -> bool:
-    if agent.order == FLEE:
-        return False  # Its next plan wakes it.
-    if edited and agent.state != ARRIVED:
-        return True
+def _has_cause_to_wake(lattice: Lattice, agent: Record, party: Record) -> bool:
     moved = pixel_length(lattice, party.x - agent.rested_x, party.y - agent.rested_y)
+    if agent.order == FLEE or moved == 0:
+        return False  # If anything else has changed, its next plan wakes it.
     if agent.rest > 1:
         return moved > radius_of(agent) / 2
-    return moved > 0 and not (agent.order == CHASE and agent.state == ARRIVED)
+    return not is_within(lattice, agent, party, agent.x, agent.y, agent.stop_at)
 
 
 @kernel
 def _follow_body(lattice: Lattice, agent: Record) -> None:
     x, y = to_lattice(lattice, agent.world_x + agent.offset_x, agent.world_y + agent.offset_y)
-    dx, dy = x - agent.x, y - agent.y
+    jump = length(x - agent.x, y - agent.y)
     agent.x, agent.y = x, y
-    if length(dx, dy) > 1 and (agent.driven or length(x - agent.next_x, y - agent.next_y) > 1):
+    if jump > 1 and (agent.driven or length(x - agent.next_x, y - agent.next_y) > 1):
         lose_way(agent)
     if pixel_length(lattice, x - agent.next_x, y - agent.next_y) > 2 * LEEWAY:
         wake(agent)
 
 
 @kernel
-def _check_footing(lattice: Lattice, agent: Record) -> None:
-    was_escaping = agent.escaping
-    agent.escaping = not fits(lattice, box_of(agent), agent.x, agent.y)
+def _check_footing(lattice: Lattice, agent: Record, last: Pair) -> None:
+    """Start or end an escape. `last` is where it was before the game moved it."""
+    box, x, y, was_escaping = box_of(agent), agent.x, agent.y, agent.escaping
+    agent.escaping = not fits(lattice, box, x, y)
     if agent.escaping:
         wake(agent)
-        agent.aim_x, agent.aim_y = nearest_fit(lattice, box_of(agent), agent.x, agent.y)
+        # Knocked into a thin wall, it must come out on the side that it went in.
+        back_x, back_y = (agent.aim_x, agent.aim_y) if was_escaping else last
+        knocked = length(x - back_x, y - back_y) <= _KNOCK + 2 * max(box.half_x, box.half_y)
+        if knocked and fits(lattice, box, back_x, back_y):
+            agent.aim_x, agent.aim_y = slide(lattice, box, back_x, back_y, x - back_x, y - back_y)
+        else:
+            agent.aim_x, agent.aim_y = nearest_fit(lattice, box, x, y)
     elif was_escaping:
         regain_footing(agent)
 

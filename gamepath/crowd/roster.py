@@ -20,6 +20,7 @@ class Roster:
 
     Attributes:
         planned_for: The slot whose search is under way. None once its result is of no use.
+        seconds: The sum of all updates' times.
     """
 
     def __init__(self, ground: Ground) -> None:
@@ -31,6 +32,7 @@ class Roster:
         self._clearance_of: dict[int, Clearance] = {}
         self.party_of: dict[int, Party] = {}
         self.planned_for: int | None = None
+        self.seconds = 0.0
 
     def enlist(self, body: Any, position: Point, footprint: Footprint, driven: bool) -> int:
         slot = self.table.take()
@@ -38,6 +40,7 @@ class Roster:
         record["alive"], record["driven"] = True, driven
         record["world_x"], record["world_y"] = position
         self.reshape(slot, footprint)
+        self.halt(slot)
         if body is not None:
             self.bodies.add(slot, body, position)
         return slot
@@ -55,16 +58,21 @@ class Roster:
         self.bodies.write(self.table.rows, [slot])
 
     def reshape(self, slot: int, footprint: Footprint) -> None:
-        """Give an agent another box. It stands until it is given its order again."""
-        self.halt(slot)
-        record, (width, height) = self.table.rows[slot], footprint.size
-        record["half_width"], record["half_height"] = width / 2, height / 2
-        record["offset_x"], record["offset_y"] = footprint.offset
+        """Give an agent another box. It keeps its order, and its way if that still fits."""
+        record = self.table.rows[slot]
+        footprint.write_to(record)
         record["half_x"], record["half_y"] = box = self.ground.box(footprint.size)
         record["displaced"] = True
         # Its grid, and that grid's regions, are made now and not in the frame of its first order.
         self._clearance_of[slot] = clearance = self.ground.clearance(box)
         clearance.grid.reachable((0, 0), (0, 0))
+        party = self.party_of.get(slot)
+        if party and party.clearance.shape != clearance.shape:
+            kept = ["stop_at", "quarry", "announced"]
+            values = record[kept].item()
+            self.halt(slot)
+            self.command(slot, party.order)
+            self.table.rows[kept][slot] = values
 
     def command(self, slot: int, order: Order) -> None:
         """Give an agent an order. It keeps to its old way until it has a new one."""
@@ -94,8 +102,8 @@ class Roster:
 def _take_order(agents: Records, slot: int, order: int, party: int) -> None:
     agent = agents[slot]
     agent.order, agent.party = order, party
-    agent.stop_at = 0
-    agent.announced = agent.cut_off = False
+    agent.stop_at, agent.quarry, agent.tries = 0, -1, 0
+    agent.announced = agent.cut_off = agent.hopeless = False
     agent.awaiting, agent.state = True, PLANNING
     agent.planned_x = math.nan
     wake(agent)

@@ -34,22 +34,24 @@ def _heap_radius(agent: Record, party: Record) -> float:
 
 @inline_kernel
 def _reach_has_room(agent: Record, party: Record) -> bool:
-    return bool(
-        agent.order == CHASE and _heap_radius(agent, party) < agent.stop_at + radius_of(agent)
-    )
+    # Reach is a rounded square, and a pressed heap is tight.
+    reach = 1.25 * (agent.stop_at + radius_of(agent))
+    return bool(agent.order == CHASE and _heap_radius(agent, party) < reach)
 
 
 @inline_kernel
 def _may_roam(lattice: Lattice, agent: Record, party: Record) -> bool:
     """Whether it is worth looking for a nearer place round the heap of those that rest."""
-    if agent.cut_off or agent.order == PATROL:
+    if agent.hopeless or agent.order == PATROL:
         return False
     radius, heap = radius_of(agent), _heap_radius(agent, party)
     if _reach_has_room(agent, party):
         return bool(abs(agent.roamed) < 20 * heap)
+    if agent.order == CHASE:
+        heap = length(heap, party.half_width + radius)
     distance = pixel_length(lattice, agent.goal_x - agent.x, agent.goal_y - agent.y)
     # Far beyond the heap, it is walls that string the party out.
-    return bool(heap < distance < 2 * (heap + radius) and abs(agent.roamed) < 4 * heap)
+    return bool(heap < distance < 2 * (heap + radius) and abs(agent.roamed) < 5 * heap)
 
 
 @inline_kernel
@@ -78,7 +80,7 @@ def mill_round(
         widest = _WIDEST_TURN / 3 if _reach_has_room(agent, party) else _WIDEST_TURN
         agent.roamed += side * walked
         agent.turn = side * clamp(abs(agent.turn) + turn * (0.7 - pace) * 2, 0.0, widest)
-        patience = math.inf if presses_in(lattice, agent, party) else _ROAMING_PATIENCE
+        patience = GIVE_UP_AFTER if presses_in(lattice, agent, party) else _ROAMING_PATIENCE
     else:
         agent.turn = math.copysign(max(abs(agent.turn) - turn, 0.0), agent.turn)
     slow = agent.headway < 0.25 and (agent.turn == 0 or length(agent.trend_x, agent.trend_y) < 0.4)

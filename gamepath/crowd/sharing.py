@@ -1,6 +1,8 @@
 """One flood from a target, in place of a search for each of the many that are after it."""
 
 import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +11,29 @@ from gamepath._jit import kernel
 from gamepath.crowd.following import SHARED_SIGHT, Guide, scatter
 from gamepath.crowd.parties import Party
 from gamepath.crowd.records import ARRIVED, CHASE, GO, OWN_PATH, Records, box_of
-from gamepath.crowd.review import lose_way, same_spot, wake
+from gamepath.crowd.review import lose_way, same_spot, take_up_way, wake
 from gamepath.crowd.roster import Roster
 from gamepath.crowd.stats import Stats
 from gamepath.grid import Flood
 from gamepath.level.layout import Floats
 from gamepath.level.walking.clearance import Node
-from gamepath.level.walking.lattice import Box, Cells, Pair, node_at
+from gamepath.level.walking.lattice import Box, Cells, Lattice, Pair, node_at
 
 _FLOOD_SLICE = 6000  # Cells.
 # Old headings cost a detour of at most twice the target's move: 8% at this many times that move.
 _LEEWAY = 25
 _MOST_ROUTES = 16
 _MOST_FLOOD_CELLS = 2**25  # In all routes together, which bounds their memory.
+
+
+class Progress(NamedTuple):
+    """How far a route's latest flood has got."""
+
+    edition: int
+    goal: Pair
+    settled: float
+    radius: float
+    rerouted: bool  # It leads somewhere else than the last one.
 
 
 class SharedRoute:
@@ -39,10 +51,9 @@ class SharedRoute:
         self.guide = Guide(number, traced, flood.heading, np.array(flood.steps, np.int32))
         self._goal: Pair = (math.nan, math.nan)
         self._version = -1
-        self._upset = True  # More has changed than the target's place, so no old heading will do.
-        self._covering: list[bool] = []
-        self._unseeded: list[Node] = []  # A member's node in each region still without a seed.
-        self._seeds: list[tuple[int, int, bool]] = []  # Each with whether it covers the target.
+        self._restart: Iterator[None] | None = None
+        self._seeds: Cells = np.empty((0, 3), np.int32)  # A node, and 1 if it covers the target.
+        self._rerouted = False
         self._slices = 0  # To flood before looking whether that is far enough.
         self._exhausted = True
         self._edition = 0
@@ -53,8 +64,9 @@ class SharedRoute:
 
     def work(self) -> bool:
         """Do a slice of what there is to do. False if there was nothing."""
-        if self._unseeded:
-            self._seed()
+        if self._restart:
+            if next(self._restart, True):
+                self._restart = None
         elif self._slices:
             self._exhausted = self._flood.advance(_FLOOD_SLICE)
             enough = self._exhausted or self._flood.settled > self._radius
@@ -86,28 +98,35 @@ class SharedRoute:
         grid = self.party.clearance.grid
         starts = np.empty((len(self.party.members), 3), np.int32)
         count = _member_nodes(self._roster.table.rows, self.party.slot, grid.regions, starts)
-        firsts = np.unique(starts[:count, 2], return_index=True)[1]
-        self._unseeded = [(x, y) for x, y, _ in starts[firsts].tolist()]
-        if self._unseeded:
-            self._upset = self._version != grid.version
-            self._goal, self._version, self._seeds = self._target(), grid.version, []
-        return bool(self._unseeded)
+        if count:
+            firsts = np.unique(starts[:count, 2], return_index=True)[1]
+            self._restart = self._seed([(x, y) for x, y, _ in starts[firsts].tolist()])
+        return bool(count)
 
-    def _seed(self) -> None:
-        node, covers = self.party.clearance.destination(self._unseeded.pop(), self._goal)
-        self._seeds.append((*node, covers))
-        if not self._unseeded:
-            covering = [covers for _, _, covers in self._seeds]
-            self._upset |= covering != self._covering
-            self._covering = covering
-            self._choose_radius()
-            self._flood.restart([seed[:2] for seed in self._seeds])
-            self._exhausted, self._slices = False, 1
-            self._edition += 1
-            self._stats.searches += 1
+    def _seed(self, starts: list[Node]) -> Iterator[None]:
+        """Restart the flood, from the nearest place to the target in the region of each start."""
+        clearance, goal, found = self.party.clearance, self._target(), []
+        version, regions = clearance.grid.version, clearance.grid.regions
+        # Of places equally near the target, the one that it already leads to wins.
+        old_seed_in = {regions[y, x]: (x, y) for x, y, _ in self._seeds.tolist()}
+        for x, y in starts:
+            node, covers = clearance.destination(old_seed_in.get(regions[y, x], (x, y)), goal)
+            found.append((*node, covers))
+            yield
+        seeds, old_seeds = np.array(found, np.int32), self._seeds
+        # Old headings will only do if nothing has changed but the target's place.
+        upset = version != self._version or not np.array_equal(seeds[:, 2], old_seeds[:, 2])
+        self._goal, self._version, self._seeds = goal, version, seeds
+        self._rerouted = not np.array_equal(seeds, old_seeds)
+        radius = self._age_rings()
+        self._radius = math.inf if upset else radius
+        self._flood.restart(seeds[:, :2])
+        self._exhausted, self._slices = False, 1
+        self._edition += 1
+        self._stats.searches += 1
 
-    def _choose_radius(self) -> None:
-        """Work out how far the next flood must go to keep every detour within bounds."""
+    def _age_rings(self) -> float:
+        """Note the target's move. Returns how far the next flood must go to bound detours."""
         flood = self._flood
         moved = max(float(flood.distance[y, x]) for x, y, _ in self._seeds)
         # The last flood is now the inmost ring, and has replaced what it went over.
@@ -120,20 +139,20 @@ class SharedRoute:
         self._rings = rings
         # Going twice as far as it must spares the next few floods from going as far.
         overdue = [drift for begins, drift in rings if begins <= drift * _LEEWAY]
-        self._radius = math.inf if self._upset else 2 * _LEEWAY * max(overdue)
+        return 2 * _LEEWAY * max(overdue)
 
     def _hand_out(self) -> bool:
         """Put the members that the flood has reached on it. True if none need wait for more."""
-        flood, regions = self._flood, self.party.clearance.grid.regions
-        served = np.array([regions[y, x] for x, y, covers in self._seeds if covers], np.int32)
+        roster, flood = self._roster, self._flood
+        settled = flood.settled if self._edition else 0.0
+        progress = Progress(self._edition, self._goal, settled, self._radius, self._rerouted)
         return _hand_out(
-            self._roster.table.rows,
-            (self.party.slot, self.guide.number, self._edition),
-            self._goal,
-            flood.distance,
-            (flood.settled if self._edition else 0.0, self._radius),
-            regions,
-            served,
+            roster.ground.lattice,
+            roster.table.rows,
+            roster.parties.table.rows,
+            (self.party.slot, self.guide.number),
+            progress,
+            (flood.distance, self.party.clearance.grid.regions, self._seeds),
         )
 
 
@@ -188,7 +207,7 @@ def _member_nodes(agents: Records, party: int, regions: NDArray[np.int32], nodes
     """Write the node and region of members, with few repeats of a region; return how many."""
     count = 0
     for agent in agents:
-        if agent.order and agent.party == party and not agent.escaping:
+        if agent.party == party and not agent.escaping:
             x, y = node_at(box_of(agent), agent.x, agent.y)
             if regions[y, x] and (count == 0 or regions[y, x] != nodes[count - 1, 2]):
                 nodes[count, 0], nodes[count, 1], nodes[count, 2] = x, y, regions[y, x]
@@ -198,39 +217,35 @@ def _member_nodes(agents: Records, party: int, regions: NDArray[np.int32], nodes
 
 @kernel
 def _hand_out(
+    lattice: Lattice,
     agents: Records,
-    route: tuple[int, int, int],
-    goal: Pair,
-    distance: Floats,
-    reach: Pair,
-    regions: NDArray[np.int32],
-    served_regions: NDArray[np.int32],
+    parties: Records,
+    route: tuple[int, int],
+    flood: Progress,
+    cells: tuple[Floats, NDArray[np.int32], Cells],
 ) -> bool:
-    (party, number, edition), (settled, radius) = route, reach
+    (party, number), (distance, regions, seeds) = route, cells
     everyone = True
     for agent in agents:
-        if not agent.order or agent.party != party or agent.escaping:
+        if agent.party != party or agent.escaping:
             continue
-        if agent.guide == number and not math.isnan(agent.planned_x):
-            is_up_to_date = agent.edition == edition and agent.planned_x == goal[0]
-            if is_up_to_date or settled > radius:
-                continue
+        has_way = agent.guide == number and not math.isnan(agent.planned_x)
+        if has_way and (flood.settled > flood.radius or agent.edition == flood.edition):
+            continue
         x, y = node_at(box_of(agent), agent.x, agent.y)
-        if not distance[y, x] < settled:
+        if not distance[y, x] < flood.settled:
             everyone &= regions[y, x] == 0
             continue
-        cut_off = True
-        for region in served_regions:
-            cut_off &= region != regions[y, x]
-        joins = agent.guide != number or cut_off != agent.cut_off
-        if joins or (agent.rest == 1 and agent.state != ARRIVED):
+        end, covers = (x, y), False
+        for seed in seeds:
+            if regions[seed[1], seed[0]] == regions[y, x] and not covers:
+                end, covers = (seed[0] + 0, seed[1] + 0), seed[2] == 1
+        take_up_way(lattice, agent, parties[party], flood.goal, end, covers)
+        if agent.guide != number or (flood.rerouted and agent.rest == 1 and agent.state != ARRIVED):
             wake(agent)
-        elif radius == math.inf:
+        elif flood.radius == math.inf:
             agent.look_in = min(agent.look_in, scatter(agent.x, agent.y))
-        agent.guide, agent.edition, agent.cut_off = number, edition, cut_off
-        agent.planned_x, agent.planned_y = goal
-        agent.path_length = 0
-        agent.stale = agent.awaiting = False
+        agent.guide, agent.edition, agent.path_length = number, flood.edition, 0
     return everyone
 
 

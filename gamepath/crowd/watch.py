@@ -20,7 +20,7 @@ class Watch:
     """Things with a `.position`, by slot. Whole lists are compared at once, for speed."""
 
     def __init__(self, role: str) -> None:
-        self._role = role
+        self._role, self._turn = role, 0
         self._index: dict[int, int] = {}
         self._slots: list[int] = []
         self._things: list[Any] = []
@@ -42,6 +42,14 @@ class Watch:
             for column in self._columns():
                 column[index] = column[-1]
                 column.pop()
+
+    def next_few(self, count: int) -> list[tuple[int, Any]]:
+        """Up to so many slots and things, carrying on from the last call."""
+        first = self._turn if self._turn < len(self._slots) else 0
+        self._turn = first + count
+        return list(
+            zip(self._slots[first : self._turn], self._things[first : self._turn], strict=True)
+        )
 
     def killed(self) -> list[int]:
         """The slots of sprites that were in a sprite list and are now in none."""

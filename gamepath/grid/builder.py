@@ -53,10 +53,10 @@ class Builder:
         self.review_at = 0
 
     def prepare(self) -> None:
-        """Build now what suits the grid's size."""
+        """Build all tables now."""
         if self._lacks_jumps:
             self._build_jumps()
-        while self._stale_lanes and self._size <= _LARGE:
+        while self._stale_lanes:
             self._build_lane()
 
     def earn(self, work: int) -> None:

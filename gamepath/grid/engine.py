@@ -55,7 +55,7 @@ class Engine:
             self.searcher.use(self.tables)
 
     def prepare(self) -> None:
-        """Build now what suits the grid's size."""
+        """Build all tables now."""
         self.builder.prepare()
         self.take_new_tables()
 

@@ -1,5 +1,6 @@
 """Reading points, sizes and hit boxes from whatever a game hands us."""
 
+import cmath
 import math
 import reprlib
 from numbers import Real
@@ -46,10 +47,10 @@ def as_size(value: Any, name: str) -> Point:
     return width, height
 
 
-def hit_box_bounds(body: Any) -> Bounds | None:
-    """Left, bottom, right and top of a body's hit box round its position, scaled, at angle 0.
+def hit_box_bounds(body: Any, turned: bool = False) -> Bounds | None:
+    """Left, bottom, right and top of a body's hit box round its position, scaled.
 
-    None if it has no hit box of arcade's kind.
+    It is taken at angle 0 unless `turned`. None if it has no hit box of arcade's kind.
     """
     hit_box: Any = getattr(body, "hit_box", None)
     points = getattr(hit_box, "points", ())
@@ -59,6 +60,10 @@ def hit_box_bounds(body: Any) -> Bounds | None:
     corners = [as_point(point, "a corner of a hit box") for point in points]
     xs = [x * scale_x for x, _ in corners]
     ys = [y * scale_y for _, y in corners]
+    if turned and (angle := math.radians(getattr(hit_box, "angle", 0))):
+        spin = cmath.rect(1, -angle)  # arcade's angles run clockwise.
+        spun = [complex(x, y) * spin for x, y in zip(xs, ys, strict=True)]
+        xs, ys = [corner.real for corner in spun], [corner.imag for corner in spun]
     return min(xs), min(ys), max(xs), max(ys)
 
 

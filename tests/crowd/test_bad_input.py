@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import gamepath as gp
 from tests.crowd.scenes import level_of, open_level, thing
 
-numbers = st.floats() | st.integers() | st.sampled_from([0, 1e-300, 32, 64, 3600, 1e12, 10**400])
+numbers = st.floats() | st.integers() | st.sampled_from([0, 1e-313, 32, 64, 3600, 1e12, 10**400])
 points = st.tuples(numbers, numbers) | st.tuples(st.floats(-40, 200), st.floats(-40, 140))
 anything = st.one_of(
     numbers,
@@ -142,3 +142,12 @@ def test_memory_stays_flat_while_agents_come_and_go():
         assert -churn() + churn() < 100_000
     finally:
         tracemalloc.stop()
+
+
+def test_absurd_distances_and_speeds_take_no_longer():
+    level, _ = level_of("..~../.....", costs={"~": 3})
+    crowd = gp.Crowd(level, None)
+    agent = crowd.add((-1e12, 1e12), speed=1e12, size=10).go_to((150, 10))
+    crowd.update(60), crowd.update(60)
+    assert agent.position == (150, 10)
+    assert level.slide((16, 16), (-1e12, 32), 10) == pytest.approx((5, 48))

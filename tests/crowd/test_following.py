@@ -248,3 +248,53 @@ def test_on_an_isometric_map_a_sprite_stands_on_its_feet():
     width, height = crowd.add(arcade.SpriteSolidColor(60, 100, 160, 120)).size
     assert width / 64 + height / 32 <= 1
     assert crowd.boxes[0, 1] == 70
+
+
+@pytest.mark.parametrize("stop_at", [0, 100])
+def test_it_matches_the_pace_of_a_target_that_walks_away(stop_at):
+    crowd, target = gp.Crowd(open_level(40, 5), None), thing((200, 80))
+    agent = crowd.add((50, 80), size=20).chase(target, stop_at)
+    play(crowd, 2)
+    for frame in range(1, 200):
+        target.position = 200 + frame, 80
+        crowd.update(1 / 60)
+        assert (agent.state, agent.velocity) == ("arrived", pytest.approx((60, 0), abs=1))
+
+
+def test_a_tower_that_blocks_its_own_cell_is_reached_from_afar():
+    level, marks = level_of(ROOMS)
+    tower, crowd = sprite_at((80, 48), 28), gp.Crowd(level, None)
+    level.block(tower)
+    archer = crowd.add(marks.A, size=20).chase(tower, stop_at=50)
+    crowd.update(0.1)
+    assert archer.state == "moving"
+    play(crowd, 2)
+    assert (archer.state, archer.position[1]) == ("arrived", pytest.approx(122, abs=1))
+
+
+def test_reach_follows_the_targets_hit_box_as_it_turns_and_shrinks():
+    crowd, target = gp.Crowd(open_level(20, 9), None), arcade.SpriteSolidColor(80, 16, 400, 144)
+    agent = crowd.add((50, 144), 400, 20).chase(target)
+    for angle, scale in [(0, 1), (30, 1), (90, 1), (90, 0.25)]:
+        target.angle, target.scale = angle, scale
+        play(crowd, 1)
+        assert agent.position[0] + 10 == pytest.approx(target.left, abs=0.1)
+
+
+def test_on_four_way_mud_it_still_ends_on_its_point():
+    level, _ = level_of("..~../.~.../.....", costs={"~": 3}, diagonal="never")
+    crowd = gp.Crowd(level, None)
+    agent = crowd.add((16, 16), 2000, 10)
+    for goal in np.random.default_rng(0).uniform(6, (154, 90), (40, 2)).tolist():
+        agent.go_to(goal)
+        crowd.update(1)
+        assert list(agent.position) == goal
+
+
+def test_knocked_deep_into_a_thin_wall_it_comes_out_where_it_went_in():
+    crowd = gp.Crowd(open_level(9, 3, np.s_[:, 4]), None)
+    agent = crowd.add((116, 48), size=20)
+    for shove in (0, 20, 20):
+        agent.position = agent.position[0] + shove, 48
+        crowd.update(1 / 60)
+    assert play(crowd, 1)[-1, 0] == pytest.approx((118, 48))

@@ -186,3 +186,41 @@ def test_an_update_of_no_time_does_not_mistake_the_old_goal_for_the_new(crowd):
     agent.go_to((400, 50))
     crowd.update(0)
     assert agent.state == "moving"
+
+
+def test_a_patrol_that_was_shut_out_of_its_whole_beat_takes_it_up_again():
+    level, marks = level_of("A.D.B...C")
+    level.block(marks.D)
+    crowd = gp.Crowd(level, None)
+    crowd.add(marks.A).patrol([marks.B, marks.C])
+    play(crowd, 2)
+    level.unblock(marks.D)
+    play(crowd, 3)
+    assert np.ptp(play(crowd, 3)[:, 0, 0]) == 128
+
+
+def test_it_slips_out_of_a_corner_past_a_slow_pursuer():
+    crowd = gp.Crowd(open_level(22, 22), None)
+    thief = crowd.add((200, 200), 150, 20)
+    thief.flee(crowd.add((300, 330), 50, 20).chase(thief))
+    track = play(crowd, 40, 30)
+    assert np.hypot(*(track[:, 0] - track[:, 1]).T).min() > 40
+
+
+def test_growing_beside_its_target_is_no_new_approach(crowd):
+    calls = []
+    agent = crowd.add((190, 100), size=20).chase(thing((200, 100)), on_reach=calls.append)
+    play(crowd, 1, each=lambda frame: setattr(agent, "size", 20 + frame))
+    assert calls == [agent]
+
+
+def test_a_chase_ordered_on_every_frame_ends_when_its_target_dies(crowd):
+    (player,), other = listed((600, 300)), crowd.add((600, 20))
+    first, second = crowd.add((20, 20)), crowd.add((20, 100))
+
+    for frame in range(30):
+        first.chase(player), second.chase(other)
+        if frame == 5:
+            player.kill(), other.remove()
+        crowd.update(1 / 60)
+    assert (first.state, second.state) == ("idle", "idle")

@@ -278,3 +278,14 @@ print(len(recorder.buffer), set(sys.modules) - modules)
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
     assert output.strip() == "0 set()"
+
+
+@pytest.mark.parametrize("number", [5, 30], ids=["own", "shared"])
+def test_an_edit_that_is_of_no_use_does_not_stir_those_that_wait(number):
+    level = open_level(20, 10, np.s_[:, 10])
+    crowd, target = gp.Crowd(level, None), thing((600, 160))
+    for index in range(number):
+        crowd.add((20 + 8 * index, 100), size=20).chase(target)
+    play(crowd, 15, 30)
+    track = play(crowd, 1, each=lambda frame: level.grid.edit([(15, 0)], walkable=frame % 2))
+    assert (track == track[0]).all()

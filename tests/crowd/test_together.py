@@ -137,3 +137,38 @@ def test_a_giant_and_a_swarm_keep_apart():
         crowd.add(point, size=10)
     play(crowd, 6, 30)
     assert np.hypot(*(crowd.positions[1:] - crowd.positions[0]).T).min() > 95
+
+
+@pytest.mark.parametrize("count", [8, 20, 60])
+def test_those_spawned_in_a_corner_all_get_out(count):
+    crowd, target = gp.Crowd(open_level(24, 24), None), thing((500, 500))
+    for _ in range(count):
+        crowd.add((16, 16), size=24).chase(target)
+    play(crowd, 20, 30)
+    assert crowd.positions.min() > 250
+
+
+def test_one_that_stands_in_a_corridor_is_passed_and_not_swept_along():
+    crowd = gp.Crowd(corridor(1), None)
+    idler = crowd.add((400, 240), size=24)
+    walker = crowd.add((340, 240), size=24).go_to((900, 240))
+    play(crowd, 10)
+    assert (walker.state, idler.position[0] < 480) == ("arrived", True)
+
+
+@pytest.mark.parametrize("by_body", [False, True])
+def test_an_agent_is_not_shoved_by_its_chaser(by_body):
+    crowd = gp.Crowd(open_level(20, 20), None)
+    quarry = crowd.add(thing((300, 300)), size=(16, 40))
+    hunter = crowd.add((100, 300), size=(16, 40)).chase(quarry.body if by_body else quarry)
+    play(crowd, 3)
+    assert (hunter.state, quarry.position) == ("arrived", (300, 300))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_archer_of_a_few_gets_in_range(seed):
+    crowd, target = gp.Crowd(open_level(24, 24), None), thing((600, 500))
+    for point in np.random.default_rng(seed).uniform(50, 200, (5, 2)):
+        crowd.add(point, size=24).chase(target, stop_at=100)
+    play(crowd, 12, 30)
+    assert [agent.state for agent in crowd.agents] == ["arrived"] * 5

@@ -93,6 +93,8 @@ def slide(lattice: Lattice, box: Box, x: float, y: float, dx: float, dy: float) 
     """Where a box that fits ends up after a step, sliding along the walls that it meets."""
     if is_clear(lattice, box, x, y, x + dx, y + dy):
         return x + dx, y + dy
+    rows, columns = lattice.walkable.shape
+    dx, dy = clamp(dx, -columns, columns), clamp(dy, -rows, rows)
     pieces = math.ceil(2 * max(abs(dx), abs(dy)))
     for _ in range(pieces):
         before = x, y

@@ -20,6 +20,7 @@ from gamepath.level.walking.lattice import (
 )
 
 _ROUNDING = 1 + 1e-9
+_LEAST_SHARE = 1e-12  # Far off the map, rounding might else keep a step from advancing.
 
 
 @kernel
@@ -33,7 +34,9 @@ def travel(lattice: Lattice, x: float, y: float, dx: float, dy: float, effort: f
     while done < 1:
         until = 1.0
         if lattice.cost.size:
-            until = min(until, _next_edge(x, dx, done), _next_edge(y, dy, done))
+            rows, columns = lattice.cost.shape
+            edge = min(_next_edge(x, dx, done, columns), _next_edge(y, dy, done, rows))
+            until = clamp(edge, done + _LEAST_SHARE, 1.0)
         middle = (done + until) / 2
         rate = pixels * cost_at(lattice, x + dx * middle, y + dy * middle)
         if spent + rate * (until - done) > effort:
@@ -44,13 +47,11 @@ def travel(lattice: Lattice, x: float, y: float, dx: float, dy: float, effort: f
 
 
 @inline_kernel
-def _next_edge(start: float, step: float, done: float) -> float:
+def _next_edge(start: float, step: float, done: float, cells: int) -> float:
     """The share of a step at which it next crosses from one cell into another."""
-    if step == 0:
-        return math.inf
-    here = start + step * done
+    here = clamp(start + step * done, 0.0, cells)
     edge = math.floor(here + TOUCH) + 1 if step > 0 else math.ceil(here - TOUCH) - 1
-    return (edge - start) / step
+    return (edge - start) / step if step and 0 < edge < cells else math.inf
 
 
 @inline_kernel
@@ -136,8 +137,10 @@ def effort_along(
     x, y = waypoint(box, nodes, end, first)
     for index in range(first + 1, last + 1):
         next_x, next_y = waypoint(box, nodes, end, index)
-        effort += travel(lattice, x, y, next_x - x, next_y - y, math.inf)[1]
-        x, y = next_x, next_y
+        while (x, y) != (next_x, next_y):
+            to_x, to_y = bend(lattice, x, y, next_x, next_y)
+            effort += travel(lattice, x, y, to_x - x, to_y - y, math.inf)[1]
+            x, y = to_x, to_y
     return effort
 
 
