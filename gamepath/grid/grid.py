@@ -272,7 +272,7 @@ class Grid:
         return Engine(self._terrain)
 
     def _prepare(self) -> None:
-        """Build the tables that suit the grid's size now, ahead of any frame."""
+        """Build all tables now, ahead of any frame."""
         with self._lock:
             self._engine.prepare()
 

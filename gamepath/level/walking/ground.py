@@ -12,7 +12,7 @@ from gamepath.grid import Grid
 from gamepath.level.bodies import Point, as_point
 from gamepath.level.layout import Floats, Layout
 from gamepath.level.walking.clearance import Clearance
-from gamepath.level.walking.lattice import SPECK, Box, Lattice, Pair, span
+from gamepath.level.walking.lattice import SPECK, Box, Lattice, Pair, clamp, span
 from gamepath.level.walking.raster import Raster, write_window
 
 _KEPT_CLEARANCES = 8
@@ -88,10 +88,8 @@ class Ground:
     def step(self, pixels: Point) -> Pair:
         """A step in the world as a step on the lattice, cut short if it goes far off any map."""
         a, b, c, d = self.lattice.inverse
-        dx, dy = min(max(pixels[0], -1e100), 1e100), min(max(pixels[1], -1e100), 1e100)
-        x, y = dx * a + dy * c, dx * b + dy * d
-        excess = max(abs(x), abs(y)) / _FAR
-        return (x / excess, y / excess) if excess > 1 else (x, y)
+        dx, dy = clamp(pixels[0], -1e100, 1e100), clamp(pixels[1], -1e100, 1e100)
+        return clamp(dx * a + dy * c, -_FAR, _FAR), clamp(dx * b + dy * d, -_FAR, _FAR)
 
     def points(self, places: Floats | Pair) -> Floats:
         """Places on the lattice as points of the world."""
