@@ -15,7 +15,7 @@ from benchmarks.report import SkippedError, duration, table, times, verdict
 
 MAPS = ["16room_000", "Aftershock", "random512-20-0", "maze512-4-0"]
 TILE, SIZE, SPEED, PLAYER_SPEED, FPS = 32, 20, 120, 240, 60
-FRAMES = 300
+FRAMES, ROUNDS = 300, 3
 
 
 def run() -> str:
@@ -52,6 +52,26 @@ def _chase_row(
     sprites: bool = False,
     share: bool = True,
 ) -> list[str]:
+    rounds = [_chase(walkable, count, sprites, share) for _ in range(ROUNDS)]
+    frames = np.array([(ours, theirs) for ours, theirs, _ in rounds])
+    figures = {
+        "mean": frames.mean(axis=2).min(axis=0),
+        "99th percentile": np.percentile(frames, 99, axis=2).min(axis=0),
+    }
+    gained = min(gained for _, _, gained in rounds)
+    outcome = ""
+    if target:
+        ratio = figures[target[0]][1] / figures[target[0]][0]
+        outcome = f"{times(ratio)}; {verdict(f'{target[1]}× in {target[0]}', ratio >= target[1])}"
+    label = f"{count:,}{' sprites' * sprites}{', `share=False`' * (not share)}"
+    durations = [duration(seconds) for pair in figures.values() for seconds in pair]
+    return [label, name, *durations, f"{gained:.0%}", outcome]
+
+
+def _chase(
+    walkable: np.ndarray, count: int, sprites: bool, share: bool
+) -> tuple[list[float], list[float], float]:
+    """The seconds of each of our frames and of the peer's, and the ground gained."""
     level, cells = _scatter(walkable, count + 2)
     player, crowd = SimpleNamespace(position=level.to_point(cells[0])), gp.Crowd(level, share=share)
     points = level.layout.centres(cells[2:]).tolist()
@@ -64,18 +84,7 @@ def _chase_row(
         player.position = x, y
         ours.append(_seconds(crowd.update, 1 / FPS))
         snapshots.append((level.to_cell(player), crowd.positions, crowd.velocities))
-    theirs, gained = _peer_frames(walkable, snapshots), _ground_gained(level, snapshots)
-    figures = {
-        "mean": (np.mean(ours), np.mean(theirs)),
-        "99th percentile": (np.percentile(ours, 99), np.percentile(theirs, 99)),
-    }
-    outcome = ""
-    if target:
-        ratio = figures[target[0]][1] / figures[target[0]][0]
-        outcome = f"{times(ratio)}; {verdict(f'{target[1]}× in {target[0]}', ratio >= target[1])}"
-    label = f"{count:,}{' sprites' * sprites}{', `share=False`' * (not share)}"
-    durations = [duration(seconds) for pair in figures.values() for seconds in pair]
-    return [label, name, *durations, f"{gained:.0%}", outcome]
+    return ours, _peer_frames(walkable, snapshots), _ground_gained(level, snapshots)
 
 
 def _sprites(points: list[Any]) -> Any:

@@ -53,7 +53,7 @@ def _python(*arguments: str, **settings: str) -> bytes:
 
 def _start_up(cache: str) -> float:
     began = time.perf_counter()
-    _python("-c", FIRST_QUERY, NUMBA_CACHE_DIR=cache)
+    _python("-c", FIRST_QUERY, NUMBA_CACHE_DIR=cache, PYTHONDONTWRITEBYTECODE="")
     return time.perf_counter() - began
 
 

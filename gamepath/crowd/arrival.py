@@ -16,7 +16,6 @@ from gamepath.crowd.records import (
     Record,
     Records,
     Slots,
-    radius_of,
 )
 from gamepath.crowd.review import LEEWAY
 from gamepath.level.walking.lattice import (
@@ -107,7 +106,7 @@ def _judge(lattice: Lattice, agent: Record, party: Record) -> bool:
 def _judge_chase(lattice: Lattice, agent: Record, party: Record) -> bool:
     gap = gap_to_target(lattice, agent, party, agent.x, agent.y)
     # An agent jostled just out of reach is still on the same approach.
-    if gap > agent.stop_at + radius_of(agent) / 2 + ROUNDING:
+    if gap > agent.stop_at + agent.radius / 2 + ROUNDING:
         agent.announced = False
     arrived = is_within(lattice, agent, party, agent.x, agent.y, agent.stop_at)
     if arrived and (gap <= stopping_gap(agent) + ROUNDING or agent.stalled > _HELD_UP):

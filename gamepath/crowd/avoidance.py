@@ -31,6 +31,7 @@ _MOST_NEIGHBOURS = 48
 _KEEP_RIGHT = 0.5  # Radians, for a stream that has met oncoming agents.
 _HEAD_OF_QUEUE = 0.8  # The share of its step that those ahead leave to it.
 _MOST_SHOVED = 5.0  # Radii. One that stands then stands firm, and is squeezed past.
+_SHORT_STEP = 0.25  # Radii.
 _BEARABLE_HEADWAY = 0.5
 # In seconds.
 _WARY_FOR = 0.7
@@ -58,11 +59,19 @@ def step_together(
     buckets: Buckets,
     scratch: Scratch,
     dt: float,
+    beat: int,
 ) -> None:
-    """Move every agent to `next_x` and `next_y`, or as near as the others let it."""
+    """Move every agent to `next_x` and `next_y`, or as near as the others let it.
+
+    `beat` counts the steps.
+    """
     sorting, others = sort_agents(lattice, agents, buckets), buckets.sorted
     for index in range(sorting.agents):
         me = others[index]
+        # One that was alone, and is slow enough, need only look round in every other step.
+        may_wait = not (me.in_company or me.rest) and me.speed * dt < _SHORT_STEP * me.radius
+        if may_wait and (me.slot + beat) & 1:
+            continue
         near = scratch.near[: find_near(buckets, sorting, index, (me.x, me.y), dt, scratch.near)]
         if len(near) == 0 and not me.rest:
             continue

@@ -29,6 +29,7 @@ class Mover:
     def __init__(self, roster: Roster, routes: dict[int, SharedRoute]) -> None:
         self._roster, self._routes = roster, routes
         self._buckets, self._scratch = Buckets.for_agents(0), Scratch.new()
+        self._beat = 0
 
     def guides(self) -> Iterable[Guide]:
         nodes = self._roster.paths.nodes
@@ -46,7 +47,10 @@ class Mover:
         for _ in range(steps):
             for guide in self.guides():
                 follow(lattice, agents, parties, guide, dt / steps)
-            step_together(lattice, agents, parties, self._buckets, self._scratch, dt / steps)
+            self._beat += 1
+            step_together(
+                lattice, agents, parties, self._buckets, self._scratch, dt / steps, self._beat
+            )
         moved, reached = np.empty((2, len(agents)), np.int64)
         moves, reaches, followers = conclude(lattice, agents, parties, dt, moved, reached)
         roster.bodies.write(agents, moved[:moves])

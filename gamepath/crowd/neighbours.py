@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._jit import inline_kernel, kernel
-from gamepath.crowd.records import Record, Records, fields, radius_of
+from gamepath.crowd.records import Record, Records, fields
 from gamepath.level.walking.lattice import Lattice, Pair, length, pixel_length, to_pixels
 
 # What others need to know of an agent, packed so that those near each other are so in memory.
@@ -20,7 +20,7 @@ NEIGHBOUR = np.dtype(
         *fields(np.float32, "velocity_x velocity_y"),  # As much as those behind may count on.
         *fields(np.float32, "goal_x goal_y aim_x aim_y speed stop_at"),
         *fields(np.float32, "impatience wary dodge headway stalled jammed"),
-        *fields(np.bool_, "hopeless"),
+        *fields(np.bool_, "hopeless in_company"),
     ],
     align=True,
 )
@@ -60,7 +60,7 @@ class Sorting(NamedTuple):
 
 @inline_kernel
 def _is_solid(agent: Record) -> bool:
-    return bool(agent.alive and radius_of(agent) > _LEAST_RADIUS and not agent.escaping)
+    return bool(agent.alive and agent.radius > _LEAST_RADIUS and not agent.escaping)
 
 
 @kernel
@@ -76,7 +76,7 @@ def sort_agents(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
         agent = agents[slot]
         if _is_solid(agent):
             x, y = to_pixels(lattice, agent.x, agent.y)
-            giant = radius_of(agent) > sorting.radii[0]
+            giant = agent.radius > sorting.radii[0]
             bucket = _band_start(buckets, _band(sorting, giant, y)) + _column(sorting, giant, x)
             buckets.of_slot[slot] = bucket
             starts[bucket] += 1
@@ -101,8 +101,8 @@ def _lay_out(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
             x = to_pixels(lattice, agent.x, agent.y)[0]
             left, right = min(left, x), max(right, x)
             count += 1
-            radii += radius_of(agent)
-            largest = max(largest, radius_of(agent))
+            radii += agent.radius
+            largest = max(largest, agent.radius)
     if count == 0:
         return Sorting(0, 0.0, 0, (0.0, 0.0), (0.0, 0.0))
     usual = min(largest, 1.5 * radii / count)
@@ -115,19 +115,21 @@ def _lay_out(lattice: Lattice, agents: Records, buckets: Buckets) -> Sorting:
 @inline_kernel
 def _describe(lattice: Lattice, sorting: Sorting, agent: Record, slot: int, entry: Record) -> None:
     entry.x, entry.y = to_pixels(lattice, agent.x, agent.y)
-    entry.band = _band(sorting, radius_of(agent) > sorting.radii[0], entry.y)
+    entry.band = _band(sorting, agent.radius > sorting.radii[0], entry.y)
     step = to_pixels(lattice, agent.next_x - agent.x, agent.next_y - agent.y)
     entry.way_x, entry.way_y = _unit(step)
-    entry.headway = agent.headway if agent.in_company else 1.0
-    trust = max(entry.headway, 0.0) ** 2
-    entry.velocity_x, entry.velocity_y = agent.velocity_x * trust, agent.velocity_y * trust
     entry.goal_x, entry.goal_y = to_pixels(lattice, agent.goal_x, agent.goal_y)
     entry.aim_x, entry.aim_y, entry.hopeless = agent.aim_x, agent.aim_y, agent.hopeless
     entry.slot, entry.party, entry.rest = slot, agent.party, agent.rest
-    entry.radius, entry.speed = radius_of(agent), agent.speed
+    entry.radius, entry.speed = agent.radius, agent.speed
     entry.stop_at, entry.quarry = agent.stop_at, agent.quarry
-    entry.impatience, entry.wary = agent.impatience, agent.wary
-    entry.dodge, entry.stalled, entry.jammed = agent.dodge, agent.stalled, agent.jammed
+    entry.in_company, entry.headway = agent.in_company, 1.0
+    entry.impatience = entry.wary = entry.dodge = entry.stalled = entry.jammed = 0
+    if agent.in_company:
+        entry.headway, entry.impatience, entry.wary = agent.headway, agent.impatience, agent.wary
+        entry.dodge, entry.stalled, entry.jammed = agent.dodge, agent.stalled, agent.jammed
+    trust = max(entry.headway, 0.0) ** 2
+    entry.velocity_x, entry.velocity_y = agent.velocity_x * trust, agent.velocity_y * trust
 
 
 @inline_kernel

@@ -3,7 +3,7 @@
 import math
 
 from gamepath._jit import inline_kernel, kernel
-from gamepath.crowd.records import CHASE, Record, box_of, radius_of
+from gamepath.crowd.records import CHASE, Record, box_of
 from gamepath.level.walking.collision import fits, is_clear
 from gamepath.level.walking.lattice import SPECK, TOUCH, Box, Lattice, clamp, length, to_pixels
 from gamepath.level.walking.smoothing import end_point
@@ -24,7 +24,7 @@ def gap_to_target(lattice: Lattice, agent: Record, party: Record, x: float, y: f
 @inline_kernel
 def stopping_gap(agent: Record) -> float:
     """Each time that a chaser is jostled out of reach, it goes further in."""
-    return float(max(agent.stop_at - agent.tries * radius_of(agent), 0.0))
+    return float(max(agent.stop_at - agent.tries * agent.radius, 0.0))
 
 
 @inline_kernel

@@ -38,22 +38,28 @@ def fields(kind: type, names: str) -> list[tuple[str, type]]:
     return [(name, kind) for name in names.split()]
 
 
-# Fields that are read together lie together: at 10,000 agents, memory is the cost.
+_CACHE_LINE = 64
+
+# At 10,000 agents memory is the cost, so each group of fields fills one line of the cache.
 AGENT = np.dtype(
     [
-        *fields(np.float64, "x y half_x half_y"),  # Its box on the lattice.
-        *fields(np.float64, "planned_x planned_y"),  # Where its target was when it last planned.
-        *fields(np.int32, "party"),
+        # What every pass reads.
+        *fields(np.float64, "x y next_x next_y"),  # Its box's centre, now and after this step.
+        *fields(np.float64, "planned_x"),  # Where its target was when it last planned, or NaN.
+        *fields(np.float32, "radius"),  # Among themselves agents are discs, which cannot catch.
+        *fields(np.int32, "party guide"),
+        *fields(np.int32, "edition"),  # Which run of a shared route it last took up.
         *fields(np.int32, "rest"),  # 0: under way; 1: at its goal; n: held up by one with less.
-        *fields(np.int32, "guide"),
-        *fields(np.uint8, "order state"),
+        *fields(np.uint8, "order"),
         *fields(np.bool_, "alive"),
         *fields(np.bool_, "escaping"),  # It overlaps a wall and is walking out.
+        *fields(np.bool_, "in_company"),  # It had others to heed in its last step.
         # Following.
-        *fields(np.float64, "next_x next_y"),  # Where this step ends.
+        *fields(np.float64, "half_x half_y speed stop_at"),
         *fields(np.float64, "aim_x aim_y"),  # The place that it makes straight for.
-        *fields(np.float64, "speed stop_at"),
         *fields(np.float32, "look_in"),  # Cells to walk before it looks further ahead.
+        *fields(np.uint8, "state"),
+        *fields(np.uint8, "tries"),  # Times that it has left its rest since anything changed.
         *fields(np.bool_, "unsure"),  # It has been pushed, or the map edited, since it looked.
         *fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
         *fields(np.bool_, "cut_off"),  # Its way ends short of its target.
@@ -61,19 +67,19 @@ AGENT = np.dtype(
         *fields(np.bool_, "stale"),  # An edit has touched its path, or may shorten it.
         *fields(np.bool_, "queued"),
         *fields(np.bool_, "awaiting"),  # It has had no plan since its order.
+        *fields(np.bool_, "announced"),  # This approach has been reported.
         *fields(np.bool_, "displaced"),  # The game has moved it, or changed its box.
         *fields(np.bool_, "driven"),  # We move it, not the game's physics.
-        # Its body.
+        # Each frame's start and end.
+        *fields(np.float64, "from_x from_y goal_x goal_y velocity_x velocity_y"),
         *fields(np.float64, "half_width half_height"),
+        # Its body, and its target.
         *fields(np.float64, "world_x world_y offset_x offset_y"),  # The box is off its position.
-        *fields(np.float64, "velocity_x velocity_y"),
-        *fields(np.float64, "from_x from_y"),  # Where this frame began.
-        *fields(np.float64, "goal_x goal_y"),
         *fields(np.float64, "rested_x rested_y"),  # Where its target was when it came to rest.
-        *fields(np.bool_, "announced"),  # This approach has been reported.
-        *fields(np.uint8, "tries"),  # Times that it has left its rest since anything changed.
-        # Among others.
-        *fields(np.bool_, "in_company"),  # It had others to heed in its last step.
+        *fields(np.float64, "planned_y"),
+        *fields(np.float32, "planned_at"),  # The crowd's time when it last planned to flee.
+        *fields(np.int32, "quarry"),  # The slot of the agent that it chases, or -1.
+        # Among others, and its own path.
         *fields(np.float32, "impatience"),  # 0 to 1: how far it will squeeze into others.
         *fields(np.float32, "wary"),  # 0 to 1: it, or the stream ahead, has met oncoming agents.
         *fields(np.float32, "dodge"),  # The angle by which it is turning aside, to its left.
@@ -82,14 +88,10 @@ AGENT = np.dtype(
         *fields(np.float32, "stalled"),  # Seconds for which it has got nowhere.
         *fields(np.float32, "jammed"),  # The same, of the head of its queue.
         *fields(np.float32, "shoved"),  # How far others have pushed it along while it stood.
-        *fields(np.int32, "quarry"),  # The slot of the agent that it chases, or -1.
         *fields(np.float32, "roamed turn"),  # Its way round a resting party: length and angle.
-        # Its path.
-        *fields(np.int32, "edition"),  # Which run of a shared route it last took up.
-        *fields(np.float64, "planned_at"),  # The crowd's time when it last planned to flee.
-        *fields(np.float32, "drift"),  # At most how much dearer repairs have made it.
-        *fields(np.int32, "path_length passed aimed"),  # Nodes in all, behind it, up to its aim.
-        *fields(np.int64, "path_start"),  # Where it is in the store.
+        *fields(np.float32, "drift"),  # At most how much dearer repairs have made its path.
+        *fields(np.int32, "path_start path_length"),  # Where that is in the store.
+        *fields(np.int32, "passed aimed"),  # Its nodes behind the agent, and up to its aim.
     ],
     align=True,
 )
@@ -110,12 +112,6 @@ def box_of(agent: Record) -> Box:
     return Box(agent.half_x, agent.half_y)
 
 
-@inline_kernel
-def radius_of(agent: Record) -> float:
-    """Among themselves agents are discs, which slide past each other where boxes would catch."""
-    return float(max(agent.half_width, agent.half_height))
-
-
 class Table:
     """Records in slots that keep their number until they are given back.
 
@@ -124,7 +120,7 @@ class Table:
     """
 
     def __init__(self, dtype: np.dtype[Any]) -> None:
-        self._room: Records = np.zeros(16, dtype)
+        self._room: Records = _blank_records(16, dtype)
         self._blank = np.zeros(1, dtype)[0]
         self._free: list[int] = []
         self.rows: Records = self._room[:0]
@@ -135,7 +131,7 @@ class Table:
             return heapq.heappop(self._free)
         slot = len(self.rows)
         if slot == len(self._room):
-            self._room = np.zeros(2 * slot, self._room.dtype)
+            self._room = _blank_records(2 * slot, self._room.dtype)
             self._room[:slot] = self.rows
         self.rows = self._room[: slot + 1]
         return slot
@@ -143,3 +139,10 @@ class Table:
     def give_back(self, slot: int) -> None:
         self.rows[slot] = self._blank
         heapq.heappush(self._free, slot)
+
+
+def _blank_records(count: int, dtype: np.dtype[Any]) -> Records:
+    """Records that start on a line of the cache."""
+    size = count * dtype.itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % _CACHE_LINE :][:size].view(dtype)

@@ -13,7 +13,6 @@ from gamepath.crowd.records import (
     Records,
     Slots,
     box_of,
-    radius_of,
 )
 from gamepath.level.walking.clearance import Node
 from gamepath.level.walking.collision import fits, nearest_fit, slide
@@ -55,7 +54,7 @@ def review(
         if agent.order == STAND:
             continue
         party = parties[agent.party]
-        if regrouped or (party.x, party.y) != (agent.rested_x, agent.rested_y):
+        if agent.tries and (regrouped or (party.x, party.y) != (agent.rested_x, agent.rested_y)):
             agent.tries = 0
         if agent.order != FLEE:
             agent.goal_x, agent.goal_y = party.x, party.y
@@ -69,11 +68,11 @@ def ask_for_plans(agents: Records, parties: Records, asking: Slots) -> int:
     count = 0
     for slot in range(len(agents)):
         agent = agents[slot]
-        if agent.order == STAND or agent.queued or agent.escaping:
-            continue
         party = parties[agent.party]
+        if agent.order == STAND or party.guide != OWN_PATH or agent.queued or agent.escaping:
+            continue
         content = agent.rest and agent.state == ARRIVED and agent.order != FLEE
-        if party.guide == OWN_PATH and not content and not is_current(agent, party):
+        if not content and not is_current(agent, party):
             agent.queued = True
             asking[count] = slot
             count += 1
@@ -136,7 +135,7 @@ def _has_cause_to_wake(lattice: Lattice, agent: Record, party: Record) -> bool:
     if agent.order == FLEE or moved == 0:
         return False  # If anything else has changed, its next plan wakes it.
     if agent.rest > 1:
-        return moved > radius_of(agent) / 2
+        return moved > agent.radius / 2
     return not is_within(lattice, agent, party, agent.x, agent.y, agent.stop_at)
 
 

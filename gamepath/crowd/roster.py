@@ -62,7 +62,7 @@ class Roster:
         record = self.table.rows[slot]
         footprint.write_to(record)
         record["half_x"], record["half_y"] = box = self.ground.box(footprint.size)
-        record["displaced"] = True
+        record["radius"], record["displaced"] = max(footprint.size) / 2, True
         # Its grid, and that grid's regions, are made now and not in the frame of its first order.
         self._clearance_of[slot] = clearance = self.ground.clearance(box)
         clearance.grid.reachable((0, 0), (0, 0))

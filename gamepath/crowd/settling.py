@@ -9,7 +9,7 @@ from gamepath._jit import inline_kernel
 from gamepath.crowd.arrival import come_to_rest, tries_again
 from gamepath.crowd.manners import GIVE_UP_AFTER, is_passing, rests_at_goal_of
 from gamepath.crowd.neighbours import Buckets, Sorting, find_near
-from gamepath.crowd.records import ARRIVED, CHASE, PATROL, Record, Records, radius_of
+from gamepath.crowd.records import ARRIVED, CHASE, PATROL, Record, Records
 from gamepath.crowd.review import LEEWAY, wake
 from gamepath.level.walking.lattice import Lattice, clamp, length, pixel_length, to_pixels
 
@@ -29,13 +29,13 @@ def presses_in(lattice: Lattice, agent: Record, party: Record) -> bool:
 
 @inline_kernel
 def _heap_radius(agent: Record, party: Record) -> float:
-    return radius_of(agent) * math.sqrt(max(party.resting, 1) / _PACKING)
+    return agent.radius * math.sqrt(max(party.resting, 1) / _PACKING)
 
 
 @inline_kernel
 def _reach_has_room(agent: Record, party: Record) -> bool:
     # Reach is a rounded square, and a pressed heap is tight.
-    reach = 1.25 * (agent.stop_at + radius_of(agent))
+    reach = 1.25 * (agent.stop_at + agent.radius)
     return bool(agent.order == CHASE and _heap_radius(agent, party) < reach)
 
 
@@ -44,7 +44,7 @@ def _may_roam(lattice: Lattice, agent: Record, party: Record) -> bool:
     """Whether it is worth looking for a nearer place round the heap of those that rest."""
     if agent.hopeless or agent.order == PATROL:
         return False
-    radius, heap = radius_of(agent), _heap_radius(agent, party)
+    radius, heap = agent.radius, _heap_radius(agent, party)
     if _reach_has_room(agent, party):
         return bool(abs(agent.roamed) < 20 * heap)
     if agent.order == CHASE:
