@@ -116,7 +116,7 @@ def _stand(
         if gap_to_target(lattice, agent, party, agent.x + dx, agent.y + dy) > agent.stop_at:
             push = firm_push
     if push != (0.0, 0.0):
-        step = take_step(lattice, agent, limits, len(near[:0]), (0.0, 0.0), push, agent.speed * dt)
+        step = take_step(lattice, agent, limits, 0, (0.0, 0.0), push, agent.speed * dt)
         agent.shoved += length(step[0], step[1]) * passed
     if not passed:
         agent.shoved = max(agent.shoved - me.radius * dt, 0.0)

@@ -188,8 +188,8 @@ def _look_along_own_path(
         if distance < nearest:
             agent.passed, nearest = index, distance
     # Keep the old aim if it is in sight. If not, rejoin the path near by.
-    for known in (agent.aimed + 0, agent.passed + 1, agent.passed + 0, agent.passed - 2):
-        aimed = look_ahead(lattice, box, x, y, nodes, end, max(known, 0), False)
+    for ahead in (agent.aimed - agent.passed, 1, 0, -2):
+        aimed = look_ahead(lattice, box, x, y, nodes, end, max(agent.passed + ahead, 0), False)
         if aimed >= 0:
             agent.aimed, agent.passed = aimed, min(agent.passed, aimed)
             return aimed

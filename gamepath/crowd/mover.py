@@ -12,7 +12,7 @@ from gamepath.crowd.following import Guide, follow
 from gamepath.crowd.neighbours import Buckets
 from gamepath.crowd.records import OWN_PATH
 from gamepath.crowd.roster import Roster
-from gamepath.crowd.sharing import SharedRoute
+from gamepath.crowd.shared_route import SharedRoute
 
 # Agents dodge each other at least this often, in seconds, however slow the frames.
 _LONGEST_STEP = 0.035

@@ -155,7 +155,7 @@ def _situation(
     party, nodes = parties[agent.party], store[own_path(agent)]
     end = nowhere
     if len(nodes) and not agent.stale:
-        end = nodes[-1, 0] + 0, nodes[-1, 1] + 0
+        end = nodes[-1, 0], nodes[-1, 1]
     needed = party.guide == OWN_PATH and not is_current(agent, party)
     return needed, node_at(box_of(agent), agent.x, agent.y), (party.x, party.y), end
 

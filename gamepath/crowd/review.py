@@ -135,7 +135,7 @@ def _has_cause_to_wake(lattice: Lattice, agent: Record, party: Record) -> bool:
     if agent.order == FLEE or moved == 0:
         return False  # If anything else has changed, its next plan wakes it.
     if agent.rest > 1:
-        return moved > agent.radius / 2
+        return bool(moved > agent.radius / 2)
     return not is_within(lattice, agent, party, agent.x, agent.y, agent.stop_at)
 
 

@@ -29,7 +29,7 @@ def presses_in(lattice: Lattice, agent: Record, party: Record) -> bool:
 
 @inline_kernel
 def _heap_radius(agent: Record, party: Record) -> float:
-    return agent.radius * math.sqrt(max(party.resting, 1) / _PACKING)
+    return float(agent.radius * math.sqrt(max(party.resting, 1) / _PACKING))
 
 
 @inline_kernel
