@@ -3,12 +3,13 @@
 import math
 import reprlib
 
+import arcade
 import numpy as np
 from numpy.typing import NDArray
 
 from gamepath.arcade.canvas import Canvas
 from gamepath.crowd import Crowd, State
-from gamepath.errors import InvalidTypeError
+from gamepath.errors import InvalidTypeError, InvalidValueError
 from gamepath.level import Level
 
 BLOCKED = (255, 60, 70, 90)
@@ -43,6 +44,10 @@ def draw_debug(subject: Crowd | Level, *, cells: bool = True) -> None:
     """
     if not isinstance(subject, Crowd | Level):
         raise InvalidTypeError(f"draw_debug draws a Crowd or a Level, not {reprlib.repr(subject)}")
+    try:
+        arcade.get_window()
+    except RuntimeError:
+        raise InvalidValueError("draw_debug needs an open window; call it in on_draw") from None
     canvas = Canvas()
     if cells:
         _draw_cells(canvas, subject.level if isinstance(subject, Crowd) else subject)

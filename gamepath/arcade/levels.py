@@ -14,6 +14,7 @@ from gamepath.arcade.hit_boxes import as_sprites, read_hit_boxes
 from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, MapError
 from gamepath.formats import LoadedLevel, load_map
 from gamepath.formats.options import Names
+from gamepath.formats.tiled.model import Layer
 from gamepath.grid import MAX_CELLS, Grid
 from gamepath.level import Layout, Level
 from gamepath.level.bodies import Bounds, Point, as_point, as_size
@@ -55,15 +56,12 @@ def from_tilemap(
         offset=tile_map.offset,
         like_arcade=True,
     )
-    for layer in level.tiled_map.layers if level.tiled_map else []:
+    # Of layers with one name, arcade keeps the last.
+    layers = {layer.name: layer for layer in level.tiled_map.layers} if level.tiled_map else {}
+    for layer in layers.values():
         sprites = tile_map.sprite_lists.get(layer.name)
         matters = any(mark.layer == "/".join(layer.path) for mark in level.marks)
-        if (
-            matters
-            and sprites
-            and layer.gids is not None
-            and _is_moved(sprites, layer.gids, tile_map)
-        ):
+        if matters and sprites and _is_moved(sprites, layer, tile_map):
             raise MapError(
                 f"{level.files[0]}: the sprites of layer {layer.name!r} are not where the map's "
                 "scaling and offset put them. Give those to load_tilemap and not in layer_options, "
@@ -73,16 +71,23 @@ def from_tilemap(
 
 
 def _is_moved(
-    sprites: arcade.SpriteList[arcade.Sprite], gids: NDArray[np.uint32], tile_map: arcade.TileMap
+    sprites: arcade.SpriteList[arcade.Sprite], layer: Layer, tile_map: arcade.TileMap
 ) -> bool:
-    """Whether a tile layer has all its sprites, but most are not in their places."""
-    rows, columns = gids.nonzero()
-    if len(sprites) != len(rows):
+    """Whether a layer has all its sprites, but most are not in their places."""
+    tile = tile_map.tile_width, tile_map.tile_height
+    if layer.gids is None:
+        things = [thing for thing in layer.objects if thing.kind == "tile"]
+        corners = np.array([thing.position for thing in things]).reshape(-1, 2)
+        upright = np.array([thing.rotation == 0 for thing in things], bool)
+    else:
+        corners = (np.argwhere(layer.gids)[:, ::-1] + np.array([0, 1])) * tile
+        upright = np.ones(len(corners), bool)
+    if len(sprites) != len(corners) or not upright.any():
         return False
-    tile = np.multiply((tile_map.tile_width, tile_map.tile_height), tile_map.scaling)
-    corners = np.column_stack([columns, len(gids) - 1 - rows]) * tile + tile_map.offset
+    y_up = corners * (1, -1) + (0, tile_map.height * tile[1])
     drawn = [(each.center_x - each.width / 2, each.center_y - each.height / 2) for each in sprites]
-    return bool(np.isclose(drawn, corners).all(axis=1).mean() < 0.5)
+    in_place = np.isclose(drawn, y_up * tile_map.scaling + tile_map.offset)
+    return bool(in_place[upright].all(axis=1).mean() < 0.5)
 
 
 def from_sprites(

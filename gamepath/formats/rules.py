@@ -15,6 +15,10 @@ from gamepath.grid.checks import MAX_COST, MIN_COST
 _WALL_WORDS = re.compile(r"(wall|collision|obstacle|platform)s?|blocked|solid")
 _NOT_WALL_WORDS = {"no", "non", "background"}
 _LOOSE_WORDS = re.compile(r"(coin|gem|item|pickup|ladder|spawn|player)s?|enemy|enemies")
+_IDLE_WORDS = re.compile(r"(layer|level|point|start|position|location|sprite|object|tile)s?")
+_WORD_BREAKS = re.compile(
+    r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
+)
 _WALL_PROPERTIES = {"collides": True, "solid": True, "blocked": True, "walkable": False}
 _TRUTHS = {
     **dict.fromkeys(("true", "yes", "on", "y", "1", "1.0"), True),
@@ -54,11 +58,9 @@ class LayerRule:
         self.is_floor = any(_is_named(layer, name) for name in options.floor or ())
         self._properties = _folded(layer.properties)
         self._cost = _given_cost(layer, options)
-        is_exempt = _truth(self._properties.get("collides")) is False
+        is_exempt = _is_exempt(layer)
         self._finds_walls = options.walls is None and not is_exempt
-        self._shapes_block = self._finds_walls and not any(
-            _LOOSE_WORDS.fullmatch(word) for name in layer.path for word in words_of(name)
-        )
+        self._shapes_block = self._finds_walls and not any(map(_is_loose_name, layer.path))
         self.why_wall = ""
         if self._finds_walls and layer.kind != "imagelayer":
             if any(map(is_wall_name, layer.path)):
@@ -67,8 +69,6 @@ class LayerRule:
                 self.why_wall = f"the layer property {name}"
         elif any(_is_named(layer, name) for name in options.walls or ()) and not is_exempt:
             self.why_wall = "walls="
-        if is_exempt and _key(layer.name) in map(_key, options.walls or ()):
-            raise MapError("walls= names it, but its property collides is false; drop one of them")
 
     def effect(self, properties: Properties, has_collision_shapes: bool, whose: str) -> Effect:
         """The effect of a tile or an object with these properties."""
@@ -99,6 +99,20 @@ def is_wall_name(name: str) -> bool:
     return bool(words and _WALL_WORDS.fullmatch(words[-1]) and _NOT_WALL_WORDS.isdisjoint(words))
 
 
+def _is_loose_name(name: str) -> bool:
+    """Whether a layer of this name holds things that move or are picked up.
+
+    >>> _is_loose_name("Enemy spawn points"), _is_loose_name("Enemy base")
+    (True, False)
+    """
+    words = [word for word in words_of(name) if not _IDLE_WORDS.fullmatch(word)]
+    return bool(words and _LOOSE_WORDS.fullmatch(words[-1]))
+
+
+def _is_exempt(layer: Layer) -> bool:
+    return _truth(_folded(layer.properties).get("collides")) is False
+
+
 def check_layer_names(layers: list[Layer], options: Options) -> None:
     names = [name for layer in layers for name in layer.path]
     for option, given in (
@@ -117,6 +131,11 @@ def check_layer_names(layers: list[Layer], options: Options) -> None:
                 raise MapError(
                     f"{option}= names {name!r}, a mere picture; name a tile or object layer"
                 )
+    for name in options.walls or ():
+        if all(_is_exempt(layer) for layer in layers if _is_named(layer, name)):
+            raise MapError(
+                f"walls= names {name!r}, but its property collides is false; drop one of them"
+            )
 
 
 def _key(name: str) -> str:
@@ -141,7 +160,7 @@ def _given_cost(layer: Layer, options: Options) -> float | None:
 
 
 def words_of(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name)
+    spaced = _WORD_BREAKS.sub(" ", name)
     return re.findall(r"[^\W\d_]+", spaced.casefold())
 
 

@@ -78,13 +78,14 @@ def _rows(text: str, lines_before: int, width: int | None) -> Codes:
     filled = [number for number, line in enumerate(lines) if line.strip()]
     if not filled:
         raise MapError("it has no rows; draw the map with # for walls and . for floor")
-    rows = lines[filled[0] : filled[-1] + 1]
+    first, end = filled[0], filled[-1] + 1
     if width is None:
-        width = min(len(rows[0]), max(len(row.rstrip()) for row in rows))
+        first, end, width = _extent(lines, first, end)
+    rows = lines[first:end]
     # A space is floor within the map, and nothing past its edge.
     rows = [row[:width] if row[width:].isspace() else row for row in rows]
     check_size(width, len(rows))
-    for number, row in enumerate(rows, lines_before + filled[0] + 1):
+    for number, row in enumerate(rows, lines_before + first + 1):
         if not row.isprintable():
             odd = next(character for character in row if not character.isprintable())
             raise MapError(f"line {number} has {odd!r}; write one visible character for each cell")
@@ -94,6 +95,20 @@ def _rows(text: str, lines_before: int, width: int | None) -> Codes:
                 "make all rows the same length"
             )
     return np.frombuffer("".join(rows).encode("utf-32-le"), "<u4").reshape(len(rows), width)
+
+
+def _extent(lines: list[str], first: int, end: int) -> tuple[int, int, int]:
+    """The first row, the end and the width of a drawing whose visible rows are these."""
+    rows, width = lines[first:end], len(lines[first])
+    if any(" " in row.rstrip() for row in rows) and all(len(row) == width for row in rows):
+        # It is drawn with spaces for floor, so those along its edges may be floor too.
+        while first and lines[first - 1] == " " * width:
+            first -= 1
+        while lines[end : end + 1] == [" " * width]:
+            end += 1
+        if len({len(row.rstrip()) for row in lines[first:end]}) > 1:
+            return first, end, width
+    return first, end, min(width, max(len(row.rstrip()) for row in rows))
 
 
 def _among(codes: Codes, characters: str) -> NDArray[np.bool_]:

@@ -90,7 +90,7 @@ def _check_cost(node: Any, neighbor: Any, cost: Any) -> None:
         if cost >= 0:
             return
         kind: type[Exception] = InvalidValueError
-    except TypeError:
+    except (TypeError, ValueError):
         kind = InvalidTypeError
     raise kind(
         f"the edge from {node!r} to {neighbor!r} costs {reprlib.repr(cost)}; "

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from gamepath.graphs.spaces import Heuristic, space_of
-from gamepath.search.dict_state import TrackedState
+from gamepath.search.dict_state import NO_COST, TrackedState
 from gamepath.search.loop import ASTAR, DIJKSTRA
 
 
@@ -55,7 +55,8 @@ class GraphRun:
 
     def cost(self) -> float:
         # Not the goal's G: an overestimate can end the search before a saving is passed on.
-        return sum(
+        steps = (
             min(cost for neighbor, cost in self._space.priced_edges(a) if neighbor == b)
             for a, b in itertools.pairwise(self.path())
         )
+        return sum(steps, NO_COST)

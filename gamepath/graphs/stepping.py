@@ -34,9 +34,9 @@ class Search(Generic[Node]):
 
     >>> search = Search("a", "c", {"a": {"b": 1, "c": 5}, "b": {"c": 1}})
     >>> search.step(), sorted(search.open), search.g("c")
-    ('running', ['b', 'c'], 5)
+    ('running', ['b', 'c'], 5.0)
     >>> search.run(), search.path, search.cost
-    ('found', ['a', 'b', 'c'], 2)
+    ('found', ['a', 'b', 'c'], 2.0)
     """
 
     def __init__(

@@ -1,15 +1,15 @@
 """A distance field that is found a slice at a time, and can be used again."""
 
-from typing import TYPE_CHECKING, Any
+import reprlib
+from typing import Any
 
 import numpy as np
 
+from gamepath.errors import InvalidTypeError
 from gamepath.grid.checks import as_count, as_nodes, read_only
+from gamepath.grid.grid import Grid
 from gamepath.grid.searcher import UNLIMITED
 from gamepath.grid.wave import NO_HEADING, Wave
-
-if TYPE_CHECKING:
-    from gamepath.grid.grid import Grid
 
 
 class Flood:
@@ -22,7 +22,11 @@ class Flood:
         steps: An (m, 2) array of dx and dy.
     """
 
-    def __init__(self, grid: "Grid") -> None:
+    def __init__(self, grid: Grid) -> None:
+        if not isinstance(grid, Grid):
+            raise InvalidTypeError(
+                f"a Flood needs a Grid, such as level.grid, not {reprlib.repr(grid)}"
+            )
         self._grid = grid
         with grid._lock:
             tables = grid._engine.tables

@@ -5,7 +5,24 @@ from collections.abc import Callable, Hashable
 from heapq import heappop, heappush
 from typing import Any
 
+import numpy as np
+
 from gamepath.errors import InvalidValueError
+
+
+class _NoCost(int):
+    """The zero that sums of costs start from, and whose first step decides their type.
+
+    Sums are floats, since any small numpy integer among integers would make them wrap round. Only
+    what a float would spoil stays as it is: a huge integer, a Fraction, a Decimal.
+    """
+
+    def __add__(self, step: Any) -> Any:
+        is_small = isinstance(step, int) and step < 2**53
+        return float(step) if is_small or isinstance(step, np.number) else step
+
+
+NO_COST = _NoCost()
 
 
 class DictState:
@@ -22,7 +39,7 @@ class DictState:
         self.last: Any = start
         self._heap: list[tuple[float, int, Any, float, Any]] = []
         self._order, self._ageing = 0, -1 if newest_first else 1
-        self.reach(start, start, 0, 0)
+        self.reach(start, start, NO_COST, 0)
 
     def reach(self, node: Any, parent: Any, cost: float, key: float) -> None:
         if key != key:

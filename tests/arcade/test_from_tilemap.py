@@ -6,6 +6,7 @@ import pytest
 
 import gamepath as gp
 from gamepath.arcade import from_sprites, from_tilemap
+from tests.formats import making
 
 DUNGEON = Path(__file__).parents[2] / "maps" / "dungeon.tmx"
 
@@ -79,3 +80,28 @@ def test_walls_with_a_placement_of_their_own_are_refused(options):
 def test_a_file_name_is_refused_with_the_way_out():
     with pytest.raises(gp.GamepathError, match="load_map"):
         from_tilemap("maps/dungeon.tmx")
+
+
+def small_map(folder, *layers):
+    tileset = f'<tileset firstgid="1" source="{DUNGEON.with_name("tiles.tsx")}"/>'
+    header = {"infinite": 0, "renderorder": "right-down", "nextlayerid": 9, "nextobjectid": 9}
+    content = making.tmx((3, 1), *layers, tileset=tileset, tiledversion="1.8.2", **header)
+    return making.write(folder, content)
+
+
+def test_tile_objects_with_a_placement_of_their_own_are_refused(tmp_path):
+    path = small_map(
+        tmp_path, making.objects("Walls", making.shape(32, 32, 32, 32, gid=1, id=1), id=1)
+    )
+    moved = arcade.load_tilemap(path, 2, offset=arcade.Vec2(5, 7), lazy=True)
+    assert making.picture(from_tilemap(moved)) == ".#."
+    with pytest.raises(gp.MapError, match="from_sprites"):
+        from_tilemap(arcade.load_tilemap(path, layer_options={"Walls": {"scaling": 2}}, lazy=True))
+
+
+def test_two_groups_may_each_have_a_layer_of_one_name(tmp_path):
+    groups = [
+        making.group(rows, making.layer("Walls", rows, id=2), id=1) for rows in ("#..", "..#")
+    ]
+    tile_map = arcade.load_tilemap(small_map(tmp_path, *groups), lazy=True)
+    assert making.picture(from_tilemap(tile_map)) == "#.#"

@@ -343,3 +343,15 @@ def test_moving_ai_maps_give_their_published_costs(shared):
         start_x, start_y, goal_x, goal_y = map(int, last[:4])
         cost = level.grid.find_path((start_x, start_y), (goal_x, goal_y)).cost
         assert cost == pytest.approx(float(last[4]), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("    \n ## \n    \n", "..../.##./...."),
+        ("S# \n # \n #G\n   \n\n", ".#./.#./.#./..."),
+        ("### \n# # \n### \n", "###/#.#/###"),
+    ],
+)
+def test_spaces_along_the_edges_of_a_map_drawn_with_spaces(tmp_path, text, expected):
+    assert picture(load(tmp_path, text, "map.txt")) == expected

@@ -85,6 +85,12 @@ def test_wall_properties_on_a_tile_a_layer_a_group_or_an_object(tmp_path, marked
             {},
             "..#",
         ),
+        (
+            [layer("Enemy Base", "3.."), layer("Player start", ".3."), layer("Item Shop", "..3")],
+            {},
+            "#.#",
+        ),
+        ([layer("NPCWalls", "#.."), layer("StoneWALLS", ".#."), layer("wALLs", "..#")], {}, "###"),
         ([group("Walls", layer("A", "#.."), objects("B", shape(64, 0, 32, 32)))], {}, "#.#"),
         (
             [
@@ -319,3 +325,10 @@ def test_overlapping_pictures_block_their_union(tmp_path, side, reach):
     padded = np.pad(tiles, [(0, reach - 1), (reach - 1, 0)])
     near = np.lib.stride_tricks.sliding_window_view(padded, (reach, reach)).any(axis=(2, 3))
     assert np.array_equal(~level.grid.walkable, near)
+
+
+@pytest.mark.parametrize("walls", ["g", "g/W", "W"])
+def test_naming_only_layers_that_never_block_is_an_error(tmp_path, walls):
+    content = tmx((2, 1), group("g", properties(collides=False), layer("W", "#.")))
+    with pytest.raises(gp.MapError, match="collides is false"):
+        load(tmp_path, content, walls=walls)

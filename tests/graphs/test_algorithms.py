@@ -10,6 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -254,3 +255,11 @@ def test_an_error_in_the_users_graph_reaches_them_and_never_becomes_no_path(erro
     assert not isinstance(caught.value, gp.GamepathError)
     with pytest.raises(gp.GamepathError, match="cannot go on"):
         search.step()
+
+
+def test_small_numpy_integer_costs_do_not_wrap_round():
+    graph = {0: {1: 200, 2: np.uint8(250)}, 1: {2: np.uint8(100)}}
+    assert gp.dijkstra(0, 2, graph) == [0, 2]
+    search = gp.Search(0, 99, {n: {n - 1: np.uint8(5), n + 1: np.uint8(5)} for n in range(100)})
+    search.run()
+    assert search.cost == 495
