@@ -11,7 +11,7 @@ import tcod.path
 
 import gamepath as gp
 from benchmarks.movingai import FOLDER, read_map
-from benchmarks.report import SkippedError, duration, table, times, verdict
+from benchmarks.report import SkippedError, duration, table, timed, times, verdict
 
 MAPS = ["16room_000", "Aftershock", "random512-20-0", "maze512-4-0"]
 TILE, SIZE, SPEED, PLAYER_SPEED, FPS = 32, 20, 120, 240, 60
@@ -151,6 +151,4 @@ def _own_goals_row(name: str, walkable: np.ndarray) -> list[str]:
 
 
 def _seconds(work: Any, *arguments: Any) -> float:
-    began = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - began
+    return timed(work, [arguments])[0]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -13,14 +12,14 @@ from gamepath.crowd.neighbours import Buckets
 from gamepath.crowd.records import OWN_PATH
 from gamepath.crowd.roster import Roster
 from gamepath.crowd.shared_route import SharedRoute
+from gamepath.grid.checks import read_only
 
 # Agents dodge each other at least this often, in seconds, however slow the frames.
 _LONGEST_STEP = 0.035
 # More would make a slow frame slower still.
 _MOST_STEPS = 4
 
-_NO_HEADINGS: Any = np.zeros((1, 1), np.uint8)
-_NO_HEADINGS.flags.writeable = False
+_NO_HEADINGS = read_only(np.zeros((1, 1), np.uint8))
 
 
 class Mover:

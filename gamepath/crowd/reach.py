@@ -5,7 +5,16 @@ import math
 from gamepath._jit import inline_kernel, kernel
 from gamepath.crowd.records import CHASE, Record, box_of
 from gamepath.level.walking.collision import fits, is_clear
-from gamepath.level.walking.lattice import SPECK, TOUCH, Box, Lattice, clamp, length, to_pixels
+from gamepath.level.walking.lattice import (
+    POINT,
+    SPECK,
+    TOUCH,
+    Lattice,
+    box_round,
+    clamp,
+    length,
+    to_pixels,
+)
 from gamepath.level.walking.smoothing import end_point
 
 ROUNDING = 1e-4  # Pixels.
@@ -38,13 +47,12 @@ def is_within(
 
 @kernel
 def _sees_target(lattice: Lattice, party: Record, x: float, y: float) -> bool:
-    point, to_x, to_y = Box(SPECK, SPECK), party.x, party.y
-    if not fits(lattice, point, to_x, to_y):
+    to_x, to_y = party.x, party.y
+    if not fits(lattice, POINT, to_x, to_y):
         # The cells that a tower or a door itself blocks are no wall between.
-        a, b, c, d = lattice.inverse
-        to_x = _short_of(x, to_x, party.half_width * abs(a) + party.half_height * abs(c))
-        to_y = _short_of(y, to_y, party.half_width * abs(b) + party.half_height * abs(d))
-    return is_clear(lattice, point, x, y, to_x, to_y)
+        box = box_round(lattice, party.half_width, party.half_height)
+        to_x, to_y = _short_of(x, to_x, box.half_x), _short_of(y, to_y, box.half_y)
+    return is_clear(lattice, POINT, x, y, to_x, to_y)
 
 
 @inline_kernel

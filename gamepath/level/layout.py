@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gamepath.errors import InvalidValueError, LimitError
-from gamepath.grid.checks import check_choice
+from gamepath.grid.checks import check_choice, read_only
 from gamepath.level.bodies import Bounds, Point, as_point, as_size
 
 Floats = NDArray[np.float64]
@@ -93,18 +93,18 @@ class Layout:
             steps = [(width, 0), (0, -(height + self.hex_side) / 2)]
         else:
             steps = [((width + self.hex_side) / 2, 0), (0, -height)]
-        return _frozen(np.array(steps, float) / self.subdivide)
+        return read_only(np.array(steps, float) / self.subdivide)
 
     @cached_property
     def outline(self) -> Floats:
         """The (k, 2) corners of a cell round its centre, anticlockwise."""
         if self.tiling == "square":
-            return _frozen(np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) @ self.basis / 2)
+            return read_only(np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) @ self.basis / 2)
         across, along = self.tile_size[:: 1 if self.stagger_axis == "y" else -1]
         side = self.hex_side
         half = [(0, -along), (across, -side), (across, side)][: 3 if side else 2]
         corners = np.array(half + [(-x, -y) for x, y in half]) / (2 * self.subdivide)
-        return _frozen(corners if self.stagger_axis == "y" else corners[::-1, ::-1].copy())
+        return read_only(corners if self.stagger_axis == "y" else corners[::-1, ::-1].copy())
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -115,7 +115,7 @@ class Layout:
     @cached_property
     def first_centre(self) -> Floats:
         """The centre of cell (0, 0), were it not shifted by staggering."""
-        return _frozen(self.offset - self._extent[0])
+        return read_only(self.offset - self._extent[0])
 
     def centres(self, cells: ArrayLike) -> Floats:
         """The centres of an (n, 2) array of cells, as points."""
@@ -179,8 +179,3 @@ class Layout:
         centres = self.staggered([(x, y) for x in columns for y in rows]) @ self.basis
         reach = self.outline.max(axis=0)
         return np.array([centres.min(axis=0) - reach, centres.max(axis=0) + reach])
-
-
-def _frozen(array: Floats) -> Floats:
-    array.flags.writeable = False
-    return array

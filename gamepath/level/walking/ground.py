@@ -12,7 +12,16 @@ from gamepath.grid import Grid
 from gamepath.level.bodies import Point, as_point
 from gamepath.level.layout import Floats, Layout
 from gamepath.level.walking.clearance import Clearance
-from gamepath.level.walking.lattice import SPECK, Box, Lattice, Pair, clamp, span
+from gamepath.level.walking.lattice import (
+    SPECK,
+    Box,
+    Lattice,
+    Pair,
+    box_round,
+    clamp,
+    span,
+    to_cells,
+)
 from gamepath.level.walking.raster import Raster, write_window
 
 _KEPT_CLEARANCES = 8
@@ -21,7 +30,7 @@ _FAR = 2.0**25
 
 
 class Ground:
-    """The lattice of a level: its cells, its lattice, and the nodes for each size of body.
+    """The lattice of a level: its cells, how they lie, and the nodes for each size of body.
 
     Attributes:
         grid: The lattice's cells. On a map of four-sided cells in rows, the level's own grid.
@@ -75,10 +84,9 @@ class Ground:
         return clearance
 
     def box(self, size: Point) -> Box:
-        """The box on the lattice that holds an upright box of this size in the world."""
-        a, b, c, d = map(abs, self.lattice.inverse)
-        half_x, half_y = (size[0] * a + size[1] * c) / 2, (size[0] * b + size[1] * d) / 2
-        return Box(min(max(half_x, SPECK), _FAR), min(max(half_y, SPECK), _FAR))
+        """The box of a body of this size: never less than a point, nor absurdly large."""
+        half_x, half_y = box_round(self.lattice, size[0] / 2, size[1] / 2)
+        return Box(clamp(half_x, SPECK, _FAR), clamp(half_y, SPECK, _FAR))
 
     def place(self, point: Point) -> Pair:
         """A point of the world as a place on the lattice."""
@@ -87,9 +95,9 @@ class Ground:
 
     def step(self, pixels: Point) -> Pair:
         """A step in the world as a step on the lattice, cut short if it goes far off any map."""
-        a, b, c, d = self.lattice.inverse
         dx, dy = clamp(pixels[0], -1e100, 1e100), clamp(pixels[1], -1e100, 1e100)
-        return clamp(dx * a + dy * c, -_FAR, _FAR), clamp(dx * b + dy * d, -_FAR, _FAR)
+        x, y = to_cells(self.lattice, dx, dy)
+        return clamp(x, -_FAR, _FAR), clamp(y, -_FAR, _FAR)
 
     def points(self, places: Floats | Pair) -> Floats:
         """Places on the lattice as points of the world."""

@@ -37,6 +37,18 @@ class Box(NamedTuple):
     half_y: float
 
 
+POINT = Box(SPECK, SPECK)
+
+
+@inline_kernel
+def box_round(lattice: Lattice, half_width: float, half_height: float) -> Box:
+    """The box on the lattice that holds an upright box of the world."""
+    a, b, c, d = lattice.inverse
+    return Box(
+        half_width * abs(a) + half_height * abs(c), half_width * abs(b) + half_height * abs(d)
+    )
+
+
 @inline_kernel
 def span(half: float) -> int:
     """How many cells a box needs along one axis."""

@@ -9,10 +9,8 @@ from gamepath.level.bodies import Point
 from gamepath.level.layout import Floats
 from gamepath.level.walking import collision
 from gamepath.level.walking.ground import Ground
-from gamepath.level.walking.lattice import SPECK, Box, node_at
+from gamepath.level.walking.lattice import POINT, SPECK, clamp, node_at
 from gamepath.level.walking.smoothing import smooth
-
-SIGHT_LINE = Box(SPECK, SPECK)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +67,11 @@ def nearest_fit(ground: Ground, point: Point, size: Point) -> Point | None:
 
 def can_see(ground: Ground, a: Point, b: Point) -> bool:
     start, end = _off_the_edge(ground.place(a)), _off_the_edge(ground.place(b))
-    return collision.is_clear(ground.lattice, SIGHT_LINE, *start, *end)
+    return collision.is_clear(ground.lattice, POINT, *start, *end)
 
 
 def _off_the_edge(place: Point) -> Point:
     """Move a point on an edge into the cell that `Level.to_cell` names."""
     x, y = place
     column, row = math.floor(x + SPECK / 10), math.floor(y - SPECK / 10)
-    return min(max(x, column + SPECK), column + 1 - SPECK), min(
-        max(y, row + SPECK), row + 1 - SPECK
-    )
+    return clamp(x, column + SPECK, column + 1 - SPECK), clamp(y, row + SPECK, row + 1 - SPECK)
