@@ -16,6 +16,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish(session):
+    """Before the whole suite, compile on all cores. A few tests compile just what they use."""
+    if session.config.args_source is pytest.Config.ArgsSource.TESTPATHS and session.items:
+        from gamepath.precompile import precompile
+
+        precompile()
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public maps beside the checkout."""

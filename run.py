@@ -35,29 +35,49 @@ TASKS = {
     "lint": ([], "[dev]", LINTERS),
     "bench": (OPENGL, "[bench]", [["-m", "benchmarks"]]),
 }
+COMPILER_ADVICE = (
+    "Some of arcade's dependencies are built from C. See 'What installing needs' in "
+    "docs/shipping.md."
+)
 
 
 def main(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in TASKS:
         print(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("gamepath needs Python 3.11 or newer")
+    if sys.version_info < (3, 14):
+        sys.exit(f"gamepath needs Python 3.14 or newer, and this is {sys.version.split()[0]}")
     task, *rest = arguments
     system_packages, extras, steps = TASKS[task]
-    install_system_packages(system_packages + set_up_tools())
-    install_project(extras)
+    is_venv_ours = was_venv_made_by_this_python()
+    must_install = not (is_venv_ours and is_installed(extras))
+    install_system_packages(system_packages + (build_tools() if must_install else []))
+    if not is_venv_ours:
+        run_or_exit([sys.executable, "-m", "venv", "--clear", str(VENV)])
+    if must_install:
+        install_project(extras)
     folder = None if task == "demo" else ROOT  # A map's path is relative to where the user is.
     return max(abs(subprocess.call([PYTHON, *step, *rest], cwd=folder)) for step in steps)
 
 
-def set_up_tools() -> list[str]:
+def was_venv_made_by_this_python() -> bool:
+    """Whether .venv works, has pip, and runs the interpreter that is running this script."""
+    ask = "import sys, pip; print(ascii((sys.version, sys.base_prefix)))"
+    try:
+        answer = subprocess.run([PYTHON, "-c", ask], capture_output=True, text=True).stdout
+    except OSError:
+        return False
+    return answer.strip() == ascii((sys.version, sys.base_prefix))
+
+
+def build_tools() -> list[str]:
     """The system packages that it takes to make and fill .venv."""
-    is_debians = sys.base_prefix == "/usr"
-    tools = ["python3-venv"] * is_debians
-    if sys.version_info >= (3, 14):  # arcade pins a pymunk that has no wheel for it.
-        tools += ["gcc", "libc6-dev"] + ["python3-dev"] * is_debians
-    return [] if any(VENV.glob("installed*")) else tools
+    tools = ["gcc", "libc6-dev"]  # The pymunk that arcade pins has no wheel after Python 3.13.
+    if sys.version_info >= (3, 15):  # Nor has its Pillow after 3.14.
+        tools += ["zlib1g-dev", "libjpeg-dev", "libfreetype-dev"]
+    if sys.base_prefix == "/usr":  # Debian splits its own Python into several packages.
+        tools += [f"python3.{sys.version_info.minor}-{part}" for part in ("venv", "dev")]
+    return tools
 
 
 def install_system_packages(names: list[str]) -> None:
@@ -77,18 +97,29 @@ def install_system_packages(names: list[str]) -> None:
             print("That failed; going on without. To install them: apt-get install", *missing)
 
 
-def install_project(extras: str) -> None:
-    """Install into .venv, unless that was done for this very pyproject.toml in this very place."""
+def is_installed(extras: str) -> bool:
+    """Whether .venv was filled for this very pyproject.toml in this very place."""
     stamp = VENV / f"installed{extras}"
-    wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
-    if stamp.exists() and stamp.read_bytes() == wanted:
-        return
+    return stamp.exists() and stamp.read_bytes() == project_identity()
+
+
+def install_project(extras: str) -> None:
     print(f"Installing gamepath{extras} into {VENV}", flush=True)
+    # An editable install ships no compiled code, so pip need not fetch the tools to make any.
+    os.environ["HATCH_BUILD_NO_HOOKS"] = "true"
     install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
-    for command in ([sys.executable, "-m", "venv", str(VENV)], install):
-        if subprocess.call(command, cwd=ROOT):
-            sys.exit(f"This failed: {' '.join(command)}")
-    stamp.write_bytes(wanted)
+    run_or_exit(install, COMPILER_ADVICE)
+    del os.environ["HATCH_BUILD_NO_HOOKS"]
+    (VENV / f"installed{extras}").write_bytes(project_identity())
+
+
+def project_identity() -> bytes:
+    return os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
+
+
+def run_or_exit(command: list[str], advice: str = "") -> None:
+    if subprocess.call(command, cwd=ROOT):
+        sys.exit(f"This failed: {' '.join(command)}\n{advice}".strip())
 
 
 if __name__ == "__main__":

@@ -13,7 +13,25 @@ from pathlib import Path
 
 from benchmarks.report import PAGE, SkippedError
 
-SUITES = ["queries", "fields", "others", "scale", "graphs", "loading", "stand_in", "crowds", "soak"]
+SUITES = [
+    "queries",
+    "fields",
+    "links",
+    "turns",
+    "others",
+    "scale",
+    "graphs",
+    "levels",
+    "platformers",
+    "loading",
+    "stand_in",
+    "crowds",
+    "scenes",
+    "agents",
+    "stalls",
+    "soak",
+    "startup",
+]
 PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
 PEERS = PROJECT["project"]["optional-dependencies"]["bench"]
 

@@ -10,7 +10,7 @@ from scipy import sparse
 import gamepath as gp
 from benchmarks.movingai import Cell, Map, maps
 from benchmarks.report import duration, figure, table, timed, times, verdict
-from gamepath._jit import Array
+from gamepath._compile import Array
 
 FIRST, LATER = 2, 6
 STRAIGHT, DIAGONAL = 1000, 1414
@@ -32,7 +32,7 @@ def run() -> str:
         [name, *map(duration, row[:2]), *map(times, row[2:-1]), figure(row[-1])]
         for name, row in zip(names, [*rows, means], strict=True)
     ]
-    even, patches = (verdict("5×", means[column] >= 5) for column in (3, 5))
+    even, patches = (verdict("10×", means[column] >= 10) for column in (3, 5))
     lines.append(["Target", "", "", "", even, "", patches, verdict("2 at most", worst <= 2)])
     header = ["Map", "tcod", "gamepath", "Even, first", "Even", "Patches, first", "Patches"]
     return table([*header, "Slowest query or edit, in tcod fields"], lines)
@@ -49,7 +49,7 @@ def _race(each: Map, cost: Array) -> tuple[float, float, float]:
         distance[goal[::-1]] = 0
         return tcod.path.dijkstra2d(distance, entry_cost, STRAIGHT, DIAGONAL, out=distance)
 
-    seconds = []
+    seconds, kept = [], []  # A game that keeps its fields gets fresh memory for each.
     for (x, y), *_ in goals[: FIRST + LATER]:
         theirs, [answer] = timed(by_tcod, [[(x, y)]])
         ours, [field] = timed(lambda goal: grid.distance_field([goal]).distance, [[(x, y)]])
@@ -57,6 +57,7 @@ def _race(each: Map, cost: Array) -> tuple[float, float, float]:
         assert np.allclose(field.ravel(), expected)
         assert ((answer < np.iinfo(np.int32).max) == (field < np.inf)).all()
         seconds.append((theirs, ours))
+        kept.append((answer, field))
     peer, later = np.median(seconds[FIRST:], axis=0)
     return peer, seconds[0][1], later
 

@@ -3,20 +3,18 @@
 import itertools
 import math
 import random
-import statistics
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import networkx as nx
 
 import gamepath as gp
+from benchmarks.report import Race, race, race_table
 
 TARGET = 1.0
-QUERIES = 12
-ROUNDS = 5
+QUERIES = 8
 
-Heuristic = Callable[[Any, Any], float]
+type Heuristic = Callable[[Any, Any], float]
 
 
 class Roads:
@@ -49,58 +47,40 @@ def roads(towns: int) -> tuple[Any, Heuristic]:
     return graph, lambda a, b: math.dist(places[a], places[b])
 
 
-def speed_ratio(graph: Any, ours: Callable[..., Any], theirs: Callable[..., Any]) -> float:
-    """networkx's time over ours, on the same queries, whose costs must agree."""
+def _race(graph: Any, theirs: Callable[..., Any], ours: Callable[..., Any]) -> Race:
+    """Both answer the same queries, whose costs must agree."""
     dice, nodes = random.Random(0), sorted(max(nx.connected_components(graph), key=len))
-    count = QUERIES * max(1, 5000 // len(nodes))
+    count = QUERIES * max(1, 2000 // len(nodes))
     queries = [dice.sample(nodes, 2) for _ in range(count)]
     for query in queries:
         if not math.isclose(_cost(graph, ours(*query)), _cost(graph, theirs(*query))):
             raise AssertionError(f"the costs differ for {query}")
-    return statistics.median(_time(theirs, queries) / _time(ours, queries) for _ in range(ROUNDS))
+    return race(theirs, ours, queries, rounds=3 if len(nodes) > 2000 else 15)
 
 
 def _cost(graph: Any, path: list[Any]) -> float:
     return sum(graph[a][b].get("weight", 1) for a, b in itertools.pairwise(path))
 
 
-def _time(search: Callable[..., Any], queries: list[Any]) -> float:
-    began = time.process_time()
-    for start, goal in queries:
-        search(start, goal)
-    return time.process_time() - began
-
-
-def rows(name: str, graph: Any, heuristic: Heuristic) -> list[str]:
+def rows(name: str, graph: Any, heuristic: Heuristic) -> Iterator[tuple[str, str, Race, float]]:
     costs = {a: {b: edge.get("weight", 1) for b, edge in graph[a].items()} for a in graph}
-    forms = {"a dict": costs, "an object": Roads(costs), "the networkx graph": graph}
-    lines = []
+    forms = {"a dict": costs, "an object": Roads(costs), "a networkx graph": graph}
     for label, form in forms.items():
-        astar = speed_ratio(
+        work = f"{name} of {len(graph):,} nodes, as {label}"
+        astar = _race(
             graph,
-            lambda a, b, form=form: gp.astar(a, b, form, heuristic),
             lambda a, b: nx.astar_path(graph, a, b, heuristic),
+            lambda a, b, form=form: gp.astar(a, b, form, heuristic),
         )
-        dijkstra = speed_ratio(
+        yield work, "`astar_path`", astar, TARGET
+        dijkstra = _race(
             graph,
-            lambda a, b, form=form: gp.dijkstra(a, b, form),
             lambda a, b: nx.dijkstra_path(graph, a, b),
+            lambda a, b, form=form: gp.dijkstra(a, b, form),
         )
-        verdict = "met" if min(astar, dijkstra) >= TARGET else "missed"
-        lines.append(
-            f"| {name}, {len(graph):,} nodes | {label} | {astar:.2f}× | {dijkstra:.2f}× "
-            f"| {TARGET:g}× | {verdict} |"
-        )
-    return lines
+        yield work, "`dijkstra_path`", dijkstra, TARGET
 
 
 def run() -> str:
-    lines = [
-        f"Speed over `astar_path` and `dijkstra_path` of networkx {nx.__version__}.",
-        "",
-        "| Graph | Given to gamepath as | `astar` | `dijkstra` | Target | |",
-        "|---|---|--:|--:|--:|---|",
-    ]
-    for build, size in ((lattice, 12), (lattice, 150), (roads, 100), (roads, 20_000)):
-        lines += rows(build.__name__, *build(size))
-    return "\n".join(lines)
+    graphs = (lattice, 12), (lattice, 150), (roads, 100), (roads, 20_000)
+    return race_table(row for build, size in graphs for row in rows(build.__name__, *build(size)))

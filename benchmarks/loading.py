@@ -25,7 +25,7 @@ TARGET = 2
 LAYERS = {"Ground": 1.0, "Mud": 0.1, "Walls": 0.2, "Plants": 0.05}
 COSTS = {"Mud": 3}
 
-Layers = dict[str, np.ndarray]
+type Layers = dict[str, np.ndarray]
 
 
 def run() -> str:

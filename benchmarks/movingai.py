@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.report import SkippedError
-from gamepath._jit import Array
+from gamepath._compile import Array
 
-Cell = tuple[int, int]
+type Cell = tuple[int, int]
 FOLDER = Path(os.environ.get("MOVINGAI", Path(__file__).resolve().parents[2] / "shared/movingai"))
 
 

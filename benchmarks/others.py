@@ -18,7 +18,7 @@ from benchmarks.queries import FIRST
 from benchmarks.report import duration, table, timed, times
 
 MAPS, QUERIES = 4, slice(FIRST, FIRST + 30)
-Ask = Callable[[Cell, Cell], Any]
+type Ask = Callable[[Cell, Cell], Any]
 
 
 def run() -> str:

@@ -1,8 +1,7 @@
 """One query on the Moving AI maps: even ground, costs, four ways, edits, and no way at all."""
 
 from collections.abc import Callable
-from statistics import geometric_mean
-from typing import Any, NamedTuple
+from typing import Any
 
 import nano_astar
 import numpy as np
@@ -12,23 +11,21 @@ from w9_pathfinding import envs, pf
 
 import gamepath as gp
 from benchmarks.movingai import Cell, Map, maps
-from benchmarks.report import PAGE, duration, table, timed, times, verdict
+from benchmarks.report import (
+    PAGE,
+    Race,
+    duration,
+    mean_race,
+    race_table,
+    table,
+    timed,
+    times,
+)
 
 FIRST = 40
 """A new grid builds its tables during these queries. They are reported apart."""
 LATER = slice(FIRST, FIRST + 300)
 FEWER = slice(FIRST, FIRST + 120)
-
-
-class Race(NamedTuple):
-    """Mean seconds a query."""
-
-    peer: float
-    ours: float
-
-    @property
-    def ratio(self) -> float:
-        return self.peer / self.ours
 
 
 _charted: dict[str, Race] = {}
@@ -40,17 +37,18 @@ def run() -> str:
     first, even = zip(*map(_even_ground, found), strict=True)
     _charted.update(zip((each.name for each in found), even, strict=True))
     works = [
-        ("Even ground", "nano-astar", even, 50),
-        (f"Its first {FIRST} queries, which build the tables", "nano-astar", first, None),
+        ("Even ground", "nano-astar", even, 100),
+        (f"Its first {FIRST} queries, which build the tables", "nano-astar", first, 4),
         ("Patches of cost 2, 4 and 8", "w9-pathfinding", list(map(_patches, found)), 10),
         ("Four ways", "tcod or w9, the faster", list(map(_four_ways, found)), 10),
-        ("Block or reopen a cell, then query", "nano-astar", [_edits(m, False) for m in found], 10),
-        ("Dig or build a wall, then query", "nano-astar", [_edits(m, True) for m in found], 10),
+        ("Block or reopen a cell, then query", "nano-astar", [_edits(m, False) for m in found], 20),
+        ("Dig or build a wall, then query", "nano-astar", [_edits(m, True) for m in found], 20),
         ("Unreachable goal", "our reachable query", list(map(_unreachable, found)), 1),
     ]
-    summary = [_summarise(*work) for work in works]
-    worst = min(race.ratio for race in even)
-    summary.insert(1, ["Its worst map", "nano-astar", "", times(worst), verdict("4×", worst >= 4)])
+    summary = [(work, peer, mean_race(races), target) for work, peer, races, target in works]
+    summary.insert(1, ("Its worst map", "nano-astar", min(even, key=lambda race: race.ratio), 4))
+    if noise := [race for name, race in _charted.items() if name.startswith("random")]:
+        summary.insert(2, ("Its maps of noise", "nano-astar", mean_race(noise), 30))
     columns = ["Even", "First", "Patches", "Four ways", "Reopen", "Dig", "Unreachable"]
     by_map = [
         [each.name, duration(even[k].peer), duration(even[k].ours)]
@@ -59,17 +57,11 @@ def run() -> str:
     ]
     return "\n\n".join(
         [
-            table(["Work", "Peer", "gamepath", "Speed-up", "Target"], summary),
+            race_table(summary),
             table(["Map", "nano-astar", "gamepath", *columns], by_map),
             "![Time of one query on each map](images/speed.png)",
         ]
     )
-
-
-def _summarise(work: str, peer: str, races: Any, target: int | None) -> list[str]:
-    ratio = geometric_mean(race.ratio for race in races)
-    outcome = verdict(f"{target}×", ratio >= target) if target else ""
-    return [work, peer, duration(geometric_mean(r.ours for r in races)), times(ratio), outcome]
 
 
 def _asker(grid: gp.Grid) -> Callable[[Cell, Cell], Any]:

@@ -1,22 +1,65 @@
 """Timing and Markdown for the suites."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from statistics import geometric_mean
+from typing import Any, NamedTuple
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+# On a busy machine, set BENCH_CPU_TIME=1 to count only the time that this process runs.
+clock = time.process_time if os.environ.get("BENCH_CPU_TIME") else time.perf_counter
 
 
 class SkippedError(Exception):
     """A suite lacks its input. Its block in the docs stays as it is."""
 
 
-def timed(ask: Callable[..., Any], questions: Sequence[Any]) -> tuple[float, list[Any]]:
-    """The mean seconds that `ask(*question)` takes, and the answers."""
-    began = time.perf_counter()
+def timed(ask: Callable[..., Any], questions: Sequence[Any] = ((),)) -> tuple[float, list[Any]]:
+    """The mean seconds that `ask(*question)` takes, and the answers. The default is one call."""
+    began = clock()
     answers = [ask(*question) for question in questions]
-    return (time.perf_counter() - began) / len(questions), answers
+    return (clock() - began) / len(questions), answers
+
+
+class Race(NamedTuple):
+    """The seconds that a peer and gamepath take for the same work."""
+
+    peer: float
+    ours: float
+
+    @property
+    def ratio(self) -> float:
+        return self.peer / self.ours
+
+
+def race(
+    peer: Callable[..., Any],
+    ours: Callable[..., Any],
+    questions: Sequence[Any] = ((),),
+    rounds: int = 3,
+) -> Race:
+    """Time both on the same questions, in turns. Each side's best round counts."""
+    seconds = [(timed(peer, questions)[0], timed(ours, questions)[0]) for _ in range(rounds)]
+    return Race(*map(min, zip(*seconds, strict=True)))
+
+
+def mean_race(races: Iterable[Race]) -> Race:
+    """The geometric mean of some races."""
+    return Race(*map(geometric_mean, zip(*races, strict=True)))
+
+
+def race_table(rows: Iterable[tuple[str, str, Race, float | None]]) -> str:
+    """The table for rows of the work, the peer's name, the race, and any speed-up to be reached."""
+    lines = [
+        [
+            *(work, peer, duration(result.peer), duration(result.ours), times(result.ratio)),
+            "" if target is None else verdict(f"{target:g}×", result.ratio >= target),
+        ]
+        for work, peer, result, target in rows
+    ]
+    return table(["Work", "Peer", "Its time", "gamepath", "Speed-up", "Target"], lines)
 
 
 def duration(seconds: float) -> str:

@@ -1,11 +1,8 @@
-"""Time and memory as grids grow, and the time to start. Each is measured in a new process."""
+"""Time and memory as grids grow. Each size is measured in a new process."""
 
 import json
-import os
 import subprocess
 import sys
-import tempfile
-import time
 import tracemalloc
 from pathlib import Path
 
@@ -16,45 +13,22 @@ from benchmarks.report import duration, figure, table, timed, verdict
 
 SIDES = 64, 512, 2048, 4096
 FIRST, LATER = 60, 60
-FIRST_QUERY = "import gamepath; assert gamepath.Grid([[1, 1]]).find_path((0, 0), (1, 0)).cost == 1"
 
 
 def run() -> str:
-    with tempfile.TemporaryDirectory() as cache:
-        cold, *warm = (_start_up(cache) for _ in range(4))
     rows = []
     for side in SIDES:
-        *seconds, peak = json.loads(_python("-m", __name__, str(side)))
+        command = [sys.executable, "-m", __name__, str(side)]
+        *seconds, peak = json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[1]))
         target = {
             512: verdict("128 a cell", peak <= 128 * side**2),
             4096: verdict("2 GB", peak < 2e9),
         }
         memory = f"{figure(peak / 1e6)} MB", figure(peak / side**2), target.get(side, "")
         rows.append([f"{side}×{side}", *map(duration, seconds), *memory])
-    header = ["Rooms", "Make", "First query", "Slowest query", "Later query", "Edit", "Field"]
-    starts = [
-        ["Empty disk cache: the first run after installing", duration(cold), ""],
-        ["Warm disk cache", duration(min(warm)), verdict("1 s", min(warm) < 1)],
-    ]
-    return "\n\n".join(
-        [
-            table([*header, "Peak memory", "Bytes a cell", "Target"], rows),
-            table(["Start Python, import, and answer one query", "Time", "Target"], starts),
-        ]
-    )
-
-
-def _python(*arguments: str, **settings: str) -> bytes:
-    root = Path(__file__).parents[1]
-    return subprocess.check_output(
-        [sys.executable, *arguments], cwd=root, env=os.environ | settings
-    )
-
-
-def _start_up(cache: str) -> float:
-    began = time.perf_counter()
-    _python("-c", FIRST_QUERY, NUMBA_CACHE_DIR=cache, PYTHONDONTWRITEBYTECODE="")
-    return time.perf_counter() - began
+    header = ["Rooms", "Make", "First query", "Slowest query", "Later query", "Edit"]
+    header += ["Split in two", "128×128 costs", "Field", "Peak memory", "Bytes a cell", "Target"]
+    return table(header, rows)
 
 
 def _measure(side: int) -> list[float]:
@@ -74,12 +48,18 @@ def _measure(side: int) -> list[float]:
     assert all(paths)
     assert np.isclose(paths[-1].cost, found.distance[start[1], start[0]])
     edit, _ = timed(grid.block, [pair[:1] for pair in pairs])
+    grid.edit([(side // 2, y) for y in range(side)], walkable=False)
+    gate = [(side // 2 + x, 8) for x in (-1, 0, 1)]
+    split = max(timed(grid.edit, [(gate, is_open)])[0] for is_open in (True, False) * 3)
+    area = np.argwhere(np.ones((min(side, 128),) * 2))
+    costs, _ = timed(grid.edit, [(area, None, rng.uniform(1, 2, len(area))) for _ in range(5)])
     del grid, found
     tracemalloc.start()
     grid = gp.Grid(walkable)
     for pair in pairs[:FIRST]:
         grid.find_path(*pair)
-    return [make, first[0], max(first), later, edit, field, tracemalloc.get_traced_memory()[1]]
+    peak = tracemalloc.get_traced_memory()[1]
+    return [make, first[0], max(first), later, edit, split, costs, field, peak]
 
 
 if __name__ == "__main__":

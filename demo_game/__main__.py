@@ -19,13 +19,6 @@ _GL_HELP = (
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the demo, and return its exit code."""
     options = _parse(arguments)
-    settings = Settings(
-        maps=(_find(options.map),) if options.map else tuple(LEVELS.values()),
-        walls=options.walls,
-        floor=options.floor,
-        enemies=options.enemies,
-        budget_ms=None if options.headless else 1.0,
-    )
     # arcade reads this when it is first imported. Only Linux has OpenGL with no window at all.
     os.environ["ARCADE_HEADLESS"] = "True" if options.headless and sys.platform == "linux" else ""
     try:
@@ -38,6 +31,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             f"cannot open a window ({error}). {'' if options.headless else advice}{_GL_HELP}"
         )
     try:
+        settings = Settings(
+            maps=(launch.find_map(options.map),) if options.map else tuple(LEVELS.values()),
+            walls=options.walls,
+            floor=options.floor,
+            enemies=options.enemies,
+            side_view=options.side_view,
+            budget_ms=None if options.headless else 1.0,
+        )
         if options.headless:
             launch.play_script(window, settings, options.script, options.frames, options.screenshot)
         else:
@@ -61,6 +62,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     wall("--walls", action="append", metavar="LAYER", help="only this layer blocks; repeatable")
     wall("--no-walls", action="store_const", const=[], dest="walls", help="the map is open")
     add("--floor", action="append", metavar="LAYER", help="walk only on this layer; repeatable")
+    add("--side-view", action="store_true", help="the map is a platformer's: run, jump and climb")
     add("--enemies", type=int, metavar="N", help="N enemies in place of the map's own")
     add = parser.add_argument_group("with no display").add_argument
     add("--headless", action="store_true", help="play a script, and print what happened")
@@ -70,6 +72,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if not options.headless and (options.frames, options.script, options.screenshot) != (None,) * 3:
         parser.error("--frames, --script and --screenshot need --headless")
+    if options.side_view and not options.map:
+        parser.error("--side-view needs a MAP; for ours, play: gamepath-demo tower")
     if not 0 <= (options.enemies or 0) <= MOST_ENEMIES:
         parser.error(f"--enemies must be from 0 to {MOST_ENEMIES}")
     if (options.frames or 0) < 0:
@@ -79,10 +83,6 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     options.frames = 600 if options.frames is None else options.frames
     options.script = options.script or "run"
     return options
-
-
-def _find(name: str) -> Path:
-    return LEVELS.get(name, Path(name))
 
 
 def _fail(message: str) -> int:

@@ -35,10 +35,10 @@ class Walker(arcade.Sprite):
         self.kind = kind
         self._faces_left = False
 
-    def animate(self, velocity: Point, time: float) -> None:
-        if abs(velocity[0]) > 10:
-            self._faces_left = velocity[0] < 0
-        is_mid_step = math.hypot(*velocity) > 10 and time * 4 % 1 < 0.5
+    def animate(self, facing: Point, is_moving: bool, time: float) -> None:
+        if abs(facing[0]) > 0.2:
+            self._faces_left = facing[0] < 0
+        is_mid_step = is_moving and time * 4 % 1 < 0.5
         self.texture = texture(f"{self.kind}_step" if is_mid_step else self.kind, self._faces_left)
 
 

@@ -10,13 +10,12 @@ from demo_game import art
 from demo_game.player import MAX_HEALTH
 from demo_game.world import World
 
-PIXEL_FONT = "Kenney Mini Square"
-PROSE_FONT = "Liberation Sans"
+FONT = "Kenney Mini Square"
 PANEL = art.INK.replace(a=215)
 KEYS = {
     "Arrows/WASD": "move",
     "Space": "blast",
-    "E": "door",
+    "E": "use",
     "Tab": "paths",
     "M": "map",
     "P": "pause",
@@ -31,15 +30,13 @@ def load_fonts() -> None:
     """Call this for each new window."""
     _label.cache_clear()
     arcade.load_font(":system:fonts/ttf/Kenney/Kenney_Mini_Square.ttf")
-    arcade.load_font(":system:fonts/ttf/Liberation/Liberation_Sans_Regular.ttf")
 
 
 @functools.lru_cache(maxsize=256)
 def _label(text: str, size: int, colour: Color, width: int | None = None) -> arcade.Text:
-    """Laying text out is slow, so labels are kept. One with a width is prose, and wraps."""
-    font = PROSE_FONT if width else PIXEL_FONT
+    """Laying text out is slow, so labels are kept. One with a width wraps."""
     return arcade.Text(
-        text, 0, 0, colour, size, width, font_name=font, anchor_y="center", multiline=bool(width)
+        text, 0, 0, colour, size, width, font_name=FONT, anchor_y="center", multiline=bool(width)
     )
 
 
@@ -74,14 +71,24 @@ def heading(text: str, x: float, y: float, size: int, colour: Color) -> None:
     write(text, x, y, size, colour, anchor=0.5)
 
 
+def draw_tag(text: str, x: float, y: float, edge: Color) -> None:
+    """A few words in a box, which stays on the screen."""
+    width = _label(text, 12, art.PAPER).content_width + 20
+    x = min(max(x, width / 2), arcade.get_window().width - width / 2)
+    panel(arcade.XYWH(x, y, width, 24), edge)
+    write(text, x, y, anchor=0.5)
+
+
 def draw_status(screen: arcade.Rect, world: World) -> None:
-    """Health, gems and the blast's charge."""
+    """Health, gems, the key and the blast's charge."""
     top = screen.top - 12
     panel(arcade.LRBT(12, 268, top - 64, top))
     for heart in range(MAX_HEALTH):
         icon("heart" if heart < world.player.health else "heart_empty", 34 + heart * 26, top - 22)
     icon("gem", 180, top - 22)
     write(f"{world.gem_total - world.gems_left}/{world.gem_total}", 200, top - 22, 18, art.CYAN)
+    if world.player.has_key:
+        icon("key", 294, top - 22)
     colour = art.GOLD if world.charge == 1 else art.SILVER
     write("Blast", 24, top - 49, colour=colour)
     bar = arcade.LBWH(88, top - 53, 168, 8)
@@ -102,7 +109,7 @@ def draw_keys(screen: arcade.Rect) -> None:
 def draw_note(screen: arcade.Rect, text: str, edge: Color = art.SILVER) -> None:
     """A message above the keys."""
     text = text if len(text) <= _LONGEST_NOTE else text[:_LONGEST_NOTE] + "..."
-    label = _label(text, 13, art.PAPER, width=int(min(screen.width - 64, 760)))
+    label = _label(text, 12, art.PAPER, width=int(min(screen.width - 64, 760)))
     width, height = label.content_size
     panel(arcade.XYWH(screen.x, 52 + height / 2, width + 28, height + 18), edge)
     _put(label, screen.x - width / 2, 52 + height / 2)
@@ -147,13 +154,13 @@ class Meter:
         if seconds >= 0.5 or (seconds > 0 and not self._rows):
             self._before = totals
             self._rows = {
-                "Enemies": f"{len(self._world.crowd.positions):,}",
+                "Enemies": f"{len(self._world.crowd):,}",
                 "Searches/s": f"{searches / seconds:,.0f}",
                 "Cache hits/s": f"{hits / seconds:,.0f}",
                 "Crowd ms/frame": f"{1000 * spent / frames:.2f}",
             }
             stuck = next((e for e in self._world.enemies if e.agent.state == "no_path"), None)
-            self.complaint = f"A {stuck.kind} has no path: {stuck.agent.why()}" if stuck else ""
+            self.complaint = f"The {stuck.kind} has no path: {stuck.agent.why()}" if stuck else ""
 
     def draw(self, screen: arcade.Rect) -> None:
         box = arcade.LRBT(screen.right - 262, screen.right - 12, screen.top - 112, screen.top - 12)

@@ -4,12 +4,14 @@ from pathlib import Path
 
 import arcade
 
-from demo_game import hud
+from demo_game import LEVELS, hud
 from demo_game.loading import GameMap
+from demo_game.loading_view import LoadingView
 from demo_game.scripts import SCRIPTS
 from demo_game.settings import Settings
 from demo_game.stage import Overlay
-from demo_game.views import LoadingView, PlayView, TitleView
+from demo_game.views import PlayView, TitleView
+from gamepath.precompile import precompile
 
 FRAME = 1 / 60
 
@@ -22,11 +24,17 @@ def open_window(size: tuple[int, int], visible: bool) -> arcade.Window:
     return window
 
 
+def find_map(name: str) -> Path:
+    """One of our levels, a map that comes with arcade, or any file."""
+    if name.startswith(":resources:"):
+        return arcade.resources.resolve(name)
+    return LEVELS.get(name, Path(name))
+
+
 def play(window: arcade.Window, settings: Settings, show_title: bool) -> None:
     """Play from the keyboard until the window is closed."""
-    game_map = GameMap(settings.maps[0], settings)
     first_view = TitleView if show_title else PlayView
-    window.show_view(LoadingView(lambda: first_view(game_map, settings)))
+    window.show_view(LoadingView(lambda: first_view(GameMap(settings.maps[0], settings), settings)))
     arcade.run()
 
 
@@ -34,6 +42,7 @@ def play_script(
     window: arcade.Window, settings: Settings, script: str, frames: int, screenshot: Path | None
 ) -> None:
     """Let a script play, drawing only the last frame, and print what happened."""
+    precompile()
     view = PlayView(GameMap(settings.maps[0], settings), settings, SCRIPTS[script])
     window.show_view(view)
     view.stage.overlay = Overlay.PATHS

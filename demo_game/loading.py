@@ -23,7 +23,16 @@ class GameMap:
         self._level = level
         properties = level.tiled_map.properties if level.tiled_map else {}
         self.title = str(properties.get("title", path.name))
-        self.hint = str(properties.get("hint", "Collect the gems, then reach the exit."))
+        self.shows_paths = bool(properties.get("show_paths", True))
+        self.is_side_view = settings.side_view or properties.get("side_view") is True
+        hint = (
+            "Collect the gems, then reach the exit." + " Up jumps and climbs." * self.is_side_view
+        )
+        self.hint = str(properties.get("hint", hint))
+        if self.is_side_view and level.layout.orientation != "orthogonal":
+            raise gp.MapError(
+                f"{path}: the side view is for orthogonal maps, not {level.layout.orientation} ones"
+            )
         self.scenery = Scenery(
             level, hidden={thing.id for thing in level.objects if kind_of(thing)}
         )
@@ -44,6 +53,6 @@ class GameMap:
 def _stamp(file: Path) -> tuple[int, int] | None:
     try:
         status = file.stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return status.st_mtime_ns, status.st_size

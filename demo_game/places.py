@@ -11,13 +11,16 @@ from numpy.typing import NDArray
 import gamepath as gp
 from demo_game import Point
 
-ENEMY_KINDS = ("chaser", "guard", "brute", "thief")
-KINDS = (*ENEMY_KINDS, "player", "nest", "gem", "heart", "exit", "door", "closed_door", "patrol")
+ENEMY_KINDS = ("chaser", "guard", "brute", "thief", "bat", "archer")
+DOOR_KINDS = ("door", "closed_door", "locked_door")
+ITEM_KINDS = ("gem", "heart", "key", "exit")
+KINDS = (*ENEMY_KINDS, *DOOR_KINDS, *ITEM_KINDS, "player", "nest", "patrol")
 
 _OTHER_NAMES = {"enemy": "chaser", "s": "player", "g": "exit"}  # Text maps have S and G.
-_MIX = ("chaser", "chaser", "guard", "chaser", "thief", "brute")
+_MIX = ("chaser", "chaser", "guard", "bat", "thief", "brute", "archer")
 _MOST_WALKERS = 100  # More enemies than this come as a swarm.
 _NEAREST_CELLS = 1200  # On a large map, the game is played on this many cells round the player.
+_LEAST_FLOOR = 9
 _NEST_SIZE = 100
 _LARGEST_NEST = 5000
 
@@ -31,7 +34,7 @@ def kind_of(thing: gp.MapObject) -> str | None:
 
 class Places:
     def __init__(self, level: gp.Level) -> None:
-        self._level = level
+        self.level = level
         self._random = np.random.default_rng(1)
         self.objects: dict[str | None, list[gp.MapObject]] = defaultdict(list)
         for thing in level.objects:
@@ -39,16 +42,19 @@ class Places:
 
     @cached_property
     def player(self) -> Point:
-        if marked := self.marked("player"):
-            return marked[0]
-        regions = self._level.grid.regions
+        marked = self.marked("player")
+        return marked[0] if marked else self.unmarked_start()
+
+    def unmarked_start(self) -> Point:
+        """The middle of the largest open area."""
+        regions = np.where(self._floor(), self.level.grid.regions, 0)
         largest = np.bincount(regions.ravel())[1:].argmax() + 1
         cells = np.argwhere(regions == largest)[:, ::-1]
-        return self._level.to_point(cells[abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()])
+        return self.level.to_point(cells[abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()])
 
     def marked(self, kind: str) -> list[Point]:
         """The places of the map's objects of one kind, moved out of any wall."""
-        fits = (self._level.nearest_fit(thing.position, 4) for thing in self.objects[kind])
+        fits = (self.level.nearest_fit(thing.position, 4) for thing in self.objects[kind])
         return [point for point in fits if point is not None]
 
     def gems(self) -> list[Point]:
@@ -67,7 +73,7 @@ class Places:
                     for nest in self.objects["nest"]
                     for point in self._round(nest)
                 ]
-            count = min(len(_MIX), 1 + len(self._reachable) // 60)
+            count = min(len(_MIX), 1 + len(self.reachable) // 60)
         kinds = itertools.cycle(_MIX if count <= _MOST_WALKERS else ["swarmer"])
         return list(zip(kinds, self.pick(count, beyond=0.35), strict=False))
 
@@ -82,10 +88,23 @@ class Places:
 
     def pick(self, count: int, beyond: float) -> list[Point]:
         """Random places that the player can reach, but not the nearest share of them."""
-        cells = self._reachable[: max(_NEAREST_CELLS, 2 * count)]
+        cells = self.reachable[: max(_NEAREST_CELLS, 2 * count)]
         cells = cells[int(len(cells) * beyond) :]
         chosen = self._random.choice(cells, count, replace=count > len(cells))
-        return [(x, y) for x, y in self._level.layout.centres(chosen).tolist()]
+        return [(x, y) for x, y in self.level.layout.centres(chosen).tolist()]
+
+    def _floor(self) -> NDArray[np.bool_]:
+        """The open cells that are meant to be walked on, and not the void round a dungeon."""
+        level = self.level
+        walkable, regions = level.grid.walkable, level.grid.regions
+        if not getattr(level, "tiled_map", None):
+            return walkable
+        painted = walkable & level.area(lambda thing: thing.kind == "tile")
+        edge = np.concatenate([regions[0], regions[-1], regions[:, 0], regions[:, -1]])
+        walled_in = walkable & ~np.isin(regions, edge)
+        # A few flowers on a bare map are no floor, nor is a closet a dungeon.
+        floors = (cells for cells in (painted, walled_in) if cells.sum() >= _LEAST_FLOOR)
+        return next(floors, walkable)
 
     def _round(self, nest: gp.MapObject) -> list[Point]:
         """Places for a nest's swarm."""
@@ -95,13 +114,13 @@ class Places:
                 f"the count of nest {nest.id} is {count!r}; make it a number up to {_LARGEST_NEST}"
             )
         spread = self._random.normal(0, 4 * math.sqrt(count), (int(count), 2))
-        x, y = self._level.nearest_fit(nest.position, 12) or self.player
-        return [self._level.slide((x, y), step, 12) for step in spread.tolist()]
+        x, y = self.level.nearest_fit(nest.position, 12) or self.player
+        return [self.level.slide((x, y), step, 12) for step in spread.tolist()]
 
     @cached_property
-    def _reachable(self) -> NDArray[np.intp]:
+    def reachable(self) -> NDArray[np.intp]:
         """The cells round the player, nearest first."""
-        distance = self._level.grid.distance_field([self._level.to_cell(self.player)]).distance
+        distance = self.level.grid.distance_field([self.level.to_cell(self.player)]).distance
         cells = np.argwhere(np.isfinite(distance))
         nearest = distance[cells[:, 0], cells[:, 1]].argsort(kind="stable")
         return cells[nearest, ::-1]

@@ -115,7 +115,7 @@ def _read_image(file: Path) -> Image.Image | None:
         with Image.open(file) as image:
             converted: Image.Image = image.convert("RGBA")
             return converted
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         return None
 
 

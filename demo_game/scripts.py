@@ -3,10 +3,13 @@
 import math
 
 import arcade
+import numpy as np
 
 import gamepath as gp
 from demo_game import TILE, Point
-from demo_game.player import SPEED, Controls, Door
+from demo_game.doors import Door, Stairs
+from demo_game.player import SPEED, Controls
+from demo_game.side_view import Jumper
 from demo_game.world import World
 
 
@@ -21,41 +24,63 @@ class Script:
 
 
 class Runner(Script):
-    """Goes for the nearest gem, or heart when hurt, and opens doors that are in the way."""
+    """Goes for the nearest gem or key, or heart when hurt, through doors and down stairs."""
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
         # With move=False an agent only advises: the player's own legs do the moving.
-        self._advisor = gp.Crowd(world.level, budget_ms=None)
+        self._advisor, player = gp.Crowd(world.level, budget_ms=None), world.player
         self._agent = self._advisor.add(
-            world.player, speed=SPEED, size=world.player.footprint, move=False
+            player, SPEED, player.footprint, move=False, **player.physics
         )
-        self._goal: arcade.Sprite = world.player
+        self._goal: arcade.Sprite = player
 
     def controls(self, dt: float) -> Controls:
         world = self.world
-        goals = world.goals + (world.hearts if world.player.health <= 3 else [])
-        if self._goal not in goals or (world.frames % 30 == 0 and self._is_shut_in()):
-            self._goal = min(goals, key=lambda goal: self._distance_to(goal.position))
-        is_shut_in, door = self._is_shut_in(), world.door_in_reach()
-        self._agent.go_to(self._nearest_shut_door() if is_shut_in else self._goal.position)
+        goals = [*world.goals, *(world.hearts if world.player.health <= 3 else [])]
+        if self._goal not in goals or (world.frames % 30 == 0 and not self._route_to(self._goal)):
+            self._goal = min(goals, key=self._distance_to)
+        route, fixture = self._route_to(self._goal), world.fixture_in_reach()
+        self._agent.go_to(self._goal.position if route else self._door_to_open())
         self._advisor.update(dt)
-        opens = is_shut_in and door is not None and not door.is_open
-        return Controls(direction=self._agent.velocity, use_door=opens)
+        controls = self._follow_advice()
+        if isinstance(fixture, Stairs):
+            controls.use = bool(route and route.links and route.links[0][0] <= 1)
+        elif fixture:
+            controls.use = not route and not fixture.is_open
+        return controls
 
-    def _is_shut_in(self) -> bool:
-        level = self.world.level
-        return not level.grid.reachable(level.to_cell(self.world.player), level.to_cell(self._goal))
+    def _follow_advice(self) -> Controls:
+        player, (across, up) = self.world.player, self._agent.velocity
+        if not isinstance(player, Jumper):
+            return Controls((across, up))
+        climb = up * (self._agent.motion == "climb")
+        return Controls((across / SPEED, climb / SPEED), rise=None if climb else up)
 
-    def _nearest_shut_door(self) -> Point:
-        here = self.world.player.position
-        shut = [door.position for door in self.world.doors if not door.is_open]
-        return min(shut, key=lambda door: math.dist(door, here), default=here)
+    def _door_to_open(self) -> Point:
+        """Of the shut doors that the player can walk up to and open, that nearest the goal."""
+        player, goal = self.world.player, self._goal.position
+        shut = [
+            door.position
+            for door in self.world.doors
+            if not door.is_open
+            and (player.has_key or not door.is_locked)
+            and self._is_at_hand(door)
+        ]
+        return min(shut, key=lambda door: math.dist(door, goal), default=goal)
 
-    def _distance_to(self, point: Point) -> float:
-        player = self.world.player
-        route = self.world.level.find_route(player.position, point, size=player.footprint)
-        return math.inf if route is None else route.length
+    def _is_at_hand(self, door: Door) -> bool:
+        level, player = self.world.level, self.world.player
+        steps = (-door.width, 0), (door.width, 0), (0, -door.height), (0, door.height)
+        sides = (level.nearest_fit(np.add(door.position, step), player.footprint) for step in steps)
+        return any(side and player.route_to(side) for side in sides)
+
+    def _route_to(self, goal: arcade.Sprite) -> gp.Route | None:
+        return self.world.player.route_to(goal.position)
+
+    def _distance_to(self, goal: arcade.Sprite) -> float:
+        route = self._route_to(goal)
+        return route.length if route else math.inf
 
 
 class Fighter(Runner):
@@ -66,20 +91,19 @@ class Fighter(Runner):
     def controls(self, dt: float) -> Controls:
         controls = super().controls(dt)
         controls.blast = self.world.charge == 1 and bool(self.world.enemies_within(1.6 * TILE))
-        controls.use_door |= self._should_shut_door()
+        controls.use |= self._should_shut_door()
         return controls
 
     def _should_shut_door(self) -> bool:
-        world = self.world
+        world, player = self.world, self.world.player
         for doorway in world.doors:
-            if doorway.gap_to(world.player) < -4:
+            if player.gap_to(doorway.rect) < -4:
                 self._last_doorway = doorway
-        door = world.door_in_reach()
-        if door is None or door is not self._last_doorway or not door.is_open:
+        door = self._last_doorway
+        if door is None or door is not world.fixture_in_reach() or not door.is_open:
             return False
-        return door.gap_to(world.player) > 6 and any(
-            math.dist(enemy.position, door.position) < 8 * TILE for enemy in world.enemies
-        )
+        is_through = player.gap_to(door.rect) > 6
+        return is_through and bool(world.crowd.near(door, 8 * TILE) and self._route_to(self._goal))
 
 
 SCRIPTS = {"stand": Script, "run": Runner, "fight": Fighter}

@@ -12,6 +12,7 @@ class Settings:
     walls: list[str] | None = None
     floor: list[str] | None = None
     enemies: int | None = None
+    side_view: bool = False
     budget_ms: float | None = 1.0
 
     def map_after(self, path: Path) -> Path:

@@ -6,13 +6,15 @@ import math
 import arcade
 
 from demo_game import TILE, Point, art, hud
+from demo_game.enemies import Guard
 from demo_game.loading import GameMap
 from demo_game.world import BLAST_RADIUS, World
-from gamepath.arcade import draw_debug
+from gamepath.arcade import draw_cones, draw_debug
 
 _TILES_HIGH = 15
 _BLAST_SECONDS = 0.3
 _SHAKE_SECONDS = 0.3
+_REMARK_SECONDS = 1.5
 _WIDEST_VIEW = 128 * TILE
 
 
@@ -27,7 +29,7 @@ class Stage:
         self.window = arcade.get_window()
         self.map = game_map
         self.world = world
-        self.overlay = Overlay.NONE
+        self.overlay = Overlay.PATHS if game_map.shows_paths else Overlay.NONE
         self.shows_whole_map = False
         self.fixed_focus: Point | None = None
         self._camera = arcade.Camera2D()
@@ -50,7 +52,8 @@ class Stage:
         else:
             # The art's pixels are two units wide, so zooming by halves keeps them even.
             zoom = max(1, round(2 * height / (_TILES_HIGH * TILE))) / 2
-            top += TILE  # Room for the hearts.
+            # This leaves room for the hearts, and for a jump above the map.
+            top = max(top, self.world.player.top + TILE) + TILE
         bottom -= hud.KEYS_HEIGHT / zoom
         x, y = self.fixed_focus or self.world.player.position
         return zoom, arcade.Vec2(
@@ -67,7 +70,8 @@ class Stage:
         self.window.clear(color=self.map.scenery.background)
         with camera.activate():
             self.map.scenery.draw(camera)
-            world.props.draw(pixelated=True)
+            self._draw_props()
+            self._draw_cones()
             self._draw_blast()
         # A body is at its sprite's centre, but on an isometric map it should be at the feet.
         is_isometric = world.level.layout.orientation in ("isometric", "staggered")
@@ -82,10 +86,24 @@ class Stage:
         if shake:
             arcade.draw_rect_filled(self.window.rect, art.RED.replace(a=int(60 * shake)))
 
+    def _draw_props(self) -> None:
+        world = self.world
+        for door in world.doors:  # A locked door fades while a guard lets itself through.
+            is_passed = door.is_locked and any(map(door.collides_with_sprite, world.guards))
+            door.alpha = 70 if is_passed else 255
+        world.props.draw(pixelated=True)
+
+    def _draw_cones(self) -> None:
+        for is_alert, colour in (False, art.GOLD), (True, art.RED):
+            if agents := [guard.agent for guard in self.world.guards if guard.is_alert == is_alert]:
+                colour = colour.replace(a=60)
+                draw_cones(self.world.crowd, Guard.sight, Guard.fov, agents=agents, colour=colour)
+
     def _draw_actors(self) -> None:
         world = self.world
         world.swarm.draw(pixelated=True)
         world.enemies.draw(pixelated=True)
+        world.arrows.draw(pixelated=True)
         for enemy in world.enemies:
             if enemy.is_alert:
                 hud.icon("alert", enemy.center_x, enemy.center_y + 24)
@@ -103,7 +121,7 @@ class Stage:
             arcade.draw_circle_outline(x, y, radius, art.PAPER, 1 + 5 * strength)
 
     def draw_prompts(self) -> None:
-        """The way to the nearest goal, marks where sprites are tiny, and the key for a door."""
+        """The way to the nearest goal, marks where sprites are tiny, and what E would do."""
         world = self.world
         player = self._on_screen(world.player)
         goal = min(world.goals, key=lambda goal: math.dist(goal.position, world.player.position))
@@ -114,11 +132,12 @@ class Stage:
             for sprite in [*world.goals, world.player]:
                 rect = arcade.XYWH(*self._on_screen(sprite), TILE, TILE)
                 arcade.draw_texture_rect(sprite.texture, rect, pixelated=True)
-        elif door := world.door_in_reach():
-            x, y = self._on_screen(door)
-            y += math.copysign(door.height * self._zoom / 2 + 16, y - player.y + 8)
-            hud.panel(arcade.XYWH(x, y, 84, 24), art.GOLD)
-            hud.write("E  shut" if door.is_open else "E  open", x, y, anchor=0.5)
+        if world.time - world.remarked_at < _REMARK_SECONDS:
+            hud.draw_tag(world.remark, player.x, player.y + TILE * self._zoom / 2 + 24, art.SILVER)
+        elif self._zoom >= 0.6 and (fixture := world.fixture_in_reach()):
+            x, y = self._on_screen(fixture)
+            y += math.copysign(fixture.height * self._zoom / 2 + 16, y - player.y + 8)
+            hud.draw_tag(fixture.prompt(world.player), x, y, art.GOLD)
 
     def _on_screen(self, sprite: arcade.Sprite) -> arcade.Vec2:
         return self._camera.project(sprite.position)

@@ -1,8 +1,8 @@
-"""The screens: loading, title and play."""
+"""The screens: title and play."""
 
 import contextlib
-import threading
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterator
 
 import arcade
 from arcade import key
@@ -24,46 +24,20 @@ DIRECTIONS = {
 }
 CAST = {
     "chaser": ("Chaser", "Always knows", "the way"),
-    "guard": ("Guard", "Patrols until", "it sees you"),
+    "guard": ("Guard", "Looks and", "listens"),
+    "archer": ("Archer", "Keeps its", "distance"),
+    "bat": ("Bat", "Flies over", "water"),
     "brute": ("Brute", "Too wide", "for doors"),
     "thief": ("Thief", "Runs off", "with a gem"),
 }
 _LONGEST_STEP = 1 / 10
 _WATCH_SECONDS = 0.25
-_NOTE_SECONDS = 5
+_NOTE_SECONDS = 8
 
 
 def set_stage(game_map: GameMap, settings: Settings) -> Stage:
-    return Stage(game_map, World(game_map.new_level(), settings.enemies, settings.budget_ms))
-
-
-class LoadingView(arcade.View):
-    """The first Crowd compiles gamepath's kernels. A thread does it, so the window stays alive."""
-
-    def __init__(self, next_view: Callable[[], arcade.View]) -> None:
-        super().__init__(background_color=art.INK)
-        self._next_view = next_view
-        self._compiler = threading.Thread(target=self._compile, daemon=True)
-        self._compiler.start()
-
-    @staticmethod
-    def _compile() -> None:
-        gp.Crowd(gp.Level(gp.Grid.from_text("..")))
-
-    def on_update(self, delta_time: float) -> None:
-        self._compiler.join(timeout=0.1)
-        if not self._compiler.is_alive():
-            self.window.show_view(self._next_view())
-
-    def on_draw(self) -> None:
-        self.clear()
-        x, y = self.center
-        step = "_step" if self.window.time * 3 % 1 < 0.5 else ""
-        hud.icon(f"chaser{step}", x - 50, y + 70, scale=2)
-        hud.icon(f"player{step}", x + 50, y + 70, scale=2)
-        hud.write("Loading", x, y - 10, 24, art.GOLD, anchor=0.5)
-        note = "The first start compiles the pathfinder. Later ones are quick."
-        hud.write(note, x, y - 54, colour=art.SILVER, anchor=0.5)
+    world = World(game_map.new_level(), settings.enemies, settings.budget_ms, game_map.is_side_view)
+    return Stage(game_map, world)
 
 
 class TitleView(arcade.View):
@@ -95,11 +69,11 @@ class TitleView(arcade.View):
         self._stage.draw()
         x, y = self.center
         arcade.draw_rect_filled(self.window.rect, art.INK.replace(a=120))
-        hud.panel(arcade.XYWH(x, y + 14, 700, 392), art.GOLD)
+        hud.panel(arcade.XYWH(x, y + 14, 780, 392), art.GOLD)
         hud.heading("Gem Run", x, y + 146, 60, art.GOLD)
         hud.write("Collect the gems, then reach the exit", x, y + 80, 18, anchor=0.5)
         for column, (kind, (name, *lines)) in enumerate(CAST.items()):
-            middle = x + (column - 1.5) * 164
+            middle = x + (column - 2.5) * 124
             step = "_step" if self.window.time * 2 % 1 < 0.5 else ""
             hud.icon(kind + step, middle, y + 6, scale=2)
             hud.write(name, middle, y - 58, 18, art.CYAN, anchor=0.5)
@@ -121,6 +95,7 @@ class PlayView(arcade.View):
         self._held: set[int] = set()
         self._tapped: set[int] = set()
         self._next_look = 0.0
+        self._has_chosen_overlay = False
         self._start(set_stage(game_map, settings))
 
     def _start(self, stage: Stage) -> None:
@@ -133,9 +108,10 @@ class PlayView(arcade.View):
         self.window.set_caption(f"Gem Run: {stage.map.title}")
 
     def play(self, game_map: GameMap) -> None:
-        """Start a map afresh, with the overlay and the camera as they are."""
+        """Start a map afresh, with the camera as it is, and the overlay if Tab has chosen it."""
         stage = set_stage(game_map, self._settings)
-        stage.overlay = self.stage.overlay
+        if self._has_chosen_overlay:
+            stage.overlay = self.stage.overlay
         stage.shows_whole_map = self.stage.shows_whole_map
         self._start(stage)
 
@@ -153,7 +129,7 @@ class PlayView(arcade.View):
                 self.play(GameMap(old.map.path, self._settings))
                 self._note = f"Reloaded {old.map.path.name}"
                 if self.stage.world.places.marked("player") == old.world.places.marked("player"):
-                    self.stage.world.put_player(old.world.player.position)
+                    self.stage.world.player.put(old.world.player.position)
                 self.stage.follow(dt=10)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
@@ -163,6 +139,7 @@ class PlayView(arcade.View):
         outcome = stage.world.outcome
         if symbol == key.TAB:
             stage.overlay = Overlay((stage.overlay + 1) % len(Overlay))
+            self._has_chosen_overlay = True
         elif symbol == key.M:
             stage.shows_whole_map = not stage.shows_whole_map
         elif symbol in (key.P, key.ESCAPE):
@@ -188,8 +165,9 @@ class PlayView(arcade.View):
         steps = [step for keys, step in DIRECTIONS.items() if down.intersection(keys)]
         return Controls(
             direction=(sum(x for x, _ in steps), sum(y for _, y in steps)),
-            use_door=key.E in self._tapped,
+            use=key.E in self._tapped,
             blast=key.SPACE in down,
+            jump=bool(self._tapped & {key.UP, key.W}),
         )
 
     def on_update(self, delta_time: float) -> None:
@@ -211,6 +189,8 @@ class PlayView(arcade.View):
             self._draw_dialog()
         else:
             stage.draw_prompts()
+            if seconds := math.ceil(stage.world.grace_left):
+                hud.heading(f"They wake in {seconds}", screen.x, screen.top - 44, 18, art.GOLD)
         hud.draw_status(screen, stage.world)
         hud.draw_keys(screen)
         if stage.overlay:

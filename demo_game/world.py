@@ -6,19 +6,22 @@ import time
 from typing import Literal
 
 import arcade
-import numpy as np
 
 import gamepath as gp
 from demo_game import TILE, Point, art
-from demo_game.enemies import ENEMIES, Enemy, Swarmer, Thief
-from demo_game.places import Places
-from demo_game.player import MAX_HEALTH, Controls, Door, Player
+from demo_game.doors import LOCKED, Door, Stairs, stairs_of
+from demo_game.enemies import ENEMIES, WATER, Enemy, Guard, Swarmer, Thief
+from demo_game.places import DOOR_KINDS, Places
+from demo_game.player import MAX_HEALTH, Controls, Player
+from demo_game.side_view import FOOTPRINT, Jumper, LedgePlaces
 
 BLAST_RADIUS = 3.5 * TILE
 BLAST_RECHARGE = 1.5
 SAFE_SECONDS = 1.5
-DOOR_REACH = 0.9 * TILE
-PICKUP_REACH = 0.75 * TILE
+GRACE_SECONDS = 4
+EARSHOT = 10 * TILE
+ARROW_SPEED = 230
+PICKUP_SIZE = 28, 28
 _HATCH_RATE = 30  # Swarmers a second, while the swarm is below strength.
 _SWARM_TURNS = 8  # Each swarmer is animated on one frame in this many.
 
@@ -26,10 +29,14 @@ _SWARM_TURNS = 8  # Each swarmer is animated on one frame in this many.
 class World:
     """One go at one level."""
 
-    def __init__(self, level: gp.Level, enemies: int | None, budget_ms: float | None) -> None:
-        self.level = level
+    def __init__(
+        self, level: gp.Level, enemies: int | None, budget_ms: float | None, is_side_view: bool
+    ) -> None:
+        self.level, self.is_side_view = level, is_side_view
+        for name in WATER, LOCKED:
+            level.set_area(name, [])  # This makes the name known on a map that has no such cells.
         self.crowd = gp.Crowd(level, budget_ms=budget_ms)
-        self.places = Places(level)
+        self.places = LedgePlaces(level) if is_side_view else Places(level)
         self.random = random.Random(1)
         self.outcome: Literal["won", "lost"] | None = None
         self.time = self.seconds_played = 0.0
@@ -37,7 +44,9 @@ class World:
         self.catches = 0
         self.charge = 1.0
         self.crowd_seconds = 0.0
-        self.hurt_at = self.blasted_at = -math.inf
+        self.hurt_at = self.blasted_at = self.remarked_at = -math.inf
+        self.remark = ""
+        self.arrows = arcade.SpriteList[arcade.Sprite]()
         self.sparks = arcade.SpriteList[art.Spark]()
         self._furnish()
         self._populate(enemies)
@@ -46,20 +55,23 @@ class World:
     def _furnish(self) -> None:
         places = self.places
         self.doors = [
-            Door(place, self.level, is_open=kind == "door")
-            for kind in ("door", "closed_door")
-            for place in places.objects[kind]
+            Door(kind, place, self.level) for kind in DOOR_KINDS for place in places.objects[kind]
         ]
+        self.fixtures: list[Door | Stairs] = [*self.doors, *stairs_of(self.level)]
+        self.keys = [art.sprite("key", point) for point in places.marked("key")]
         self.gems = [art.sprite("gem", point) for point in places.gems()]
         self.hearts = [art.sprite("heart", point) for point in places.marked("heart")]
         self.nests = [art.sprite("nest", point) for point in places.marked("nest")]
         self.exit = art.sprite("exit", places.exit())
         self.props = arcade.SpriteList[arcade.Sprite]()
-        self.props.extend([*self.doors, *self.nests, self.exit, *self.gems, *self.hearts])
+        self.props.extend([*self.fixtures, *self.nests, self.exit])
+        self.props.extend([*self.gems, *self.hearts, *self.keys])
 
     def _populate(self, enemies: int | None) -> None:
-        self.player = Player(self.places.player, self.level, self.footprint(20))
-        self.put_player(self.places.player)
+        if self.is_side_view:
+            self.player: Player = Jumper(self.places.player, self.crowd, FOOTPRINT)
+        else:
+            self.player = Player(self.places.player, self.crowd, self._ground_box(20))
         self.enemies = arcade.SpriteList[Enemy]()
         self.swarm = arcade.SpriteList[Enemy]()
         for kind, point in self.places.enemies(enemies):
@@ -70,10 +82,13 @@ class World:
         enemy = ENEMIES[kind](kind, point, self)
         (self.swarm if isinstance(enemy, Swarmer) else self.enemies).append(enemy)
 
-    def put_player(self, point: Point) -> None:
-        self.player.position = self.level.nearest_fit(point, self.player.footprint) or point
+    def footprint(self, sprite: arcade.Sprite) -> Point:
+        """The box with which an enemy meets walls and other bodies."""
+        if self.is_side_view:
+            return sprite.width * 0.7, sprite.height * 0.9
+        return self._ground_box(sprite.width * 0.75)
 
-    def footprint(self, width: float) -> Point:
+    def _ground_box(self, width: float) -> Point:
         """The box on the ground of a body this wide. Slanted and six-sided cells hold less."""
         if self.level.layout.orientation == "orthogonal":
             return width, width
@@ -85,21 +100,30 @@ class World:
         return [enemy for enemy in self.enemies if isinstance(enemy, Thief)]
 
     @property
+    def guards(self) -> list[Enemy]:
+        return [enemy for enemy in self.enemies if isinstance(enemy, Guard)]
+
+    @property
     def gems_left(self) -> int:
         return len(self.gems) + len(self.thieves)
 
     @property
     def goals(self) -> list[arcade.Sprite]:
         """What the player has to get to next."""
-        return [*self.gems, *self.thieves] or [self.exit]
+        return [*self.keys, *([*self.gems, *self.thieves] or [self.exit])]
 
     @property
     def is_safe(self) -> bool:
         return self.time - self.hurt_at < SAFE_SECONDS
 
-    def door_in_reach(self) -> Door | None:
-        near = [door for door in self.doors if -0.01 < door.gap_to(self.player) < DOOR_REACH]
-        return min(near, key=lambda door: door.gap_to(self.player), default=None)
+    @property
+    def grace_left(self) -> float:
+        """The seconds until the enemies set off. A swarm starts far off, and does not wait."""
+        return max(GRACE_SECONDS - self.time, 0) if self.enemies and not self._swarm_size else 0
+
+    def fixture_in_reach(self) -> Door | Stairs | None:
+        near = [fixture for fixture in self.fixtures if fixture.is_in_reach(self.player)]
+        return min(near, key=lambda it: math.dist(it.position, self.player.position), default=None)
 
     def update(self, dt: float, controls: Controls) -> None:
         self.time += dt
@@ -108,16 +132,21 @@ class World:
             self.seconds_played = self.time
             self._obey(controls, dt)
             self._pick_up()
+        # In the grace, no time passes for enemies. They still plan, so their paths show.
+        enemy_dt = 0 if self.grace_left else dt
         for enemy in self.enemies:
-            enemy.act(dt)
+            enemy.act(enemy_dt)
+            if enemy.top < self.level.layout.bounds[1]:  # It has fallen off a platformer's map.
+                enemy.position = enemy.home
         self._tend_swarm(dt)
+        self._fly_arrows(dt)
         started = time.perf_counter()
-        self.crowd.update(dt)
+        self.crowd.update(enemy_dt)
         self.crowd_seconds += time.perf_counter() - started
         self.sparks.update(dt)
 
     def hurt_player(self) -> None:
-        if self.outcome or self.is_safe:
+        if self.outcome or self.is_safe or self.grace_left:
             return
         self.catches += 1
         self.hurt_at = self.time
@@ -126,26 +155,57 @@ class World:
         if self.player.health == 0:
             self.outcome = "lost"
 
+    def shoot_from(self, point: Point) -> None:
+        aim = (arcade.Vec2(*self.player.position) - arcade.Vec2(*point)).normalize()
+        if aim.length():
+            arrow = art.sprite("arrow", point)
+            arrow.velocity, arrow.radians = aim * ARROW_SPEED, -aim.heading()
+            self.arrows.append(arrow)
+
     def burst(self, point: Point, colour: arcade.types.Color = art.GOLD, sparks: int = 14) -> None:
         self.sparks.extend([art.Spark(point, colour, speed=170) for _ in range(sparks)])
 
     def _obey(self, controls: Controls, dt: float) -> None:
-        self.player.walk(controls.direction, dt, self.time)
-        if controls.use_door and (door := self.door_in_reach()):
-            door.set_open(not door.is_open)
-            self.burst(door.position, art.SILVER, sparks=6)
+        self.player.move(controls, dt, self.time)
+        if self.player.has_fallen:
+            self.hurt_player()
+            self.player.put(self.places.player)
+        if controls.use:
+            self._use_fixture()
         self.charge = min(self.charge + dt / BLAST_RECHARGE, 1)
         if controls.blast and self.charge == 1:
             self.charge, self.blasted_at = 0.0, self.time
             for enemy in self.enemies_within(BLAST_RADIUS):
                 enemy.on_blast()
+            if self.guards:
+                for agent in self.crowd.near(self.player, EARSHOT, by_path=True):
+                    agent.body.on_noise(self.player.position)
+
+    def _use_fixture(self) -> None:
+        fixture = self.fixture_in_reach()
+        if fixture is None:
+            self._say("Stand beside a door or stairs")
+        elif fixture.use(self.player):
+            self.burst(fixture.position, art.SILVER, sparks=6)
+        else:
+            self._say("I need the key")
+
+    def _say(self, remark: str) -> None:
+        self.remark, self.remarked_at = remark, self.time
 
     def enemies_within(self, radius: float) -> list[Enemy]:
         """Those near the player, with no wall between."""
-        distances = np.hypot(*(self.crowd.positions - self.player.position).T)
-        agents = self.crowd.agents
-        near = [agents[index] for index in np.flatnonzero(distances < radius)]
-        return [agent.body for agent in near if agent.can_see(self.player)]
+        return [agent.body for agent in self.crowd.seeing(self.player, radius)]
+
+    def _fly_arrows(self, dt: float) -> None:
+        for arrow in list(self.arrows):
+            start = arrow.position
+            arrow.position = start[0] + arrow.change_x * dt, start[1] + arrow.change_y * dt
+            if not self.level.can_see(start, arrow.position):  # Arrows pass what sight does.
+                arrow.kill()
+            elif self.player.gap_to(arcade.XYWH(*arrow.position, 4, 4)) < 0:
+                self.hurt_player()
+                arrow.kill()
 
     def _pick_up(self) -> None:
         for gem in filter(self._touches, [*self.gems, *self.thieves]):
@@ -156,6 +216,11 @@ class World:
                 self.player.health += 1
                 self.burst(heart.position, art.RED)
                 heart.kill()
+        for key in filter(self._touches, self.keys):
+            self.player.has_key = True
+            self._say("This opens locked doors")
+            key.kill()
+        self.keys = [key for key in self.keys if key.sprite_lists]
         self.gems = [gem for gem in self.gems if gem.sprite_lists]
         self.hearts = [heart for heart in self.hearts if heart.sprite_lists]
         if not self.gems_left:
@@ -165,7 +230,7 @@ class World:
                 self.burst(self.exit.position, sparks=40)
 
     def _touches(self, thing: arcade.Sprite) -> bool:
-        return math.dist(thing.position, self.player.position) < PICKUP_REACH
+        return self.player.gap_to(arcade.XYWH(*thing.position, *PICKUP_SIZE)) < 0
 
     def _tend_swarm(self, dt: float) -> None:
         if (
@@ -175,5 +240,4 @@ class World:
         ):
             self._spawn("swarmer", self.random.choice(self.nests).position)
         for index in range(self.frames % _SWARM_TURNS, len(self.swarm), _SWARM_TURNS):
-            swarmer = self.swarm[index]
-            swarmer.animate(swarmer.agent.velocity, self.time + index / 7)
+            self.swarm[index].show(self.time + index / 7)

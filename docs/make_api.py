@@ -13,8 +13,8 @@ from typing import Any
 PAGE = Path(__file__).with_name("api.md")
 MODULES = ["gamepath", "gamepath.arcade"]
 # The package hands these out; users do not make them.
-NOT_CONSTRUCTED = ["Agent", "DistanceField", "Gap", "LoadedLevel", "MapObject", "Path", "Query"]
-NOT_CONSTRUCTED += ["Route", "State", "Stats"]
+NOT_CONSTRUCTED = ["Agent", "DistanceField", "Gap", "GridLink", "Link", "LoadedLevel", "MapObject"]
+NOT_CONSTRUCTED += ["MovementRange", "Order", "Path", "Query", "Route", "State", "Stats"]
 
 
 def render() -> str:
@@ -48,13 +48,18 @@ def _describe(name: str, thing: Any) -> Iterator[str]:
         yield f"`{name}{_parameters(thing)}`"
     yield _prose(thing)
     for member_name, member in vars(thing).items() if inspect.isclass(thing) else ():
-        if member_name.startswith("_"):
+        if member_name.startswith("_") or _is_internal(getattr(thing, member_name, member)):
             continue
         if isinstance(member, property | cached_property):
             yield f"**`.{member_name}`**: {_prose(member)}"
         elif inspect.isfunction(member) or isinstance(member, classmethod):
             method = getattr(thing, member_name)
             yield f"**`.{member_name}{_parameters(method)}`**: {_prose(method)}"
+
+
+def _is_internal(member: Any) -> bool:
+    """Whether it is there for the package's other layers, and not for games."""
+    return (inspect.getdoc(member) or "").startswith("Internal:")
 
 
 def _parameters(function: Any) -> str:

@@ -10,9 +10,10 @@ os.environ.setdefault("ARCADE_HEADLESS", "True")
 import arcade
 from PIL import Image
 
-from demo_game import LEVELS, launch
+from demo_game import LEVELS, TILE, launch
 from demo_game.loading import GameMap
-from demo_game.scripts import Fighter
+from demo_game.player import Controls
+from demo_game.scripts import Fighter, Script
 from demo_game.settings import Settings
 from demo_game.stage import Overlay
 from demo_game.views import PlayView
@@ -26,26 +27,35 @@ class Scene(NamedTuple):
     end: float
     overlay: Overlay
     cell: tuple[int, int] | None  # What the camera looks at. None is the whole map.
+    script: type[Script] = Fighter
+
+
+class Defender(Script):
+    """Stands its ground and blasts."""
+
+    def controls(self, dt: float) -> Controls:
+        return Controls(blast=bool(self.world.enemies_within(1.5 * TILE)))
 
 
 SIZE = (896, 504)
 FRAMES_A_PICTURE = 3
 SCENES = [
-    Scene("dungeon", 6.2, 11.2, Overlay.PATHS, (28, 20)),
-    Scene("meadow", 13.5, 17.5, Overlay.PATHS, (32, 26)),
-    Scene("horde", 5.1, 7, Overlay.NONE, None),
-    Scene("horde", 7, 9.2, Overlay.NONE, (76, 16)),
+    Scene("dungeon", 10.4, 14.2, Overlay.PATHS, (28, 14)),
+    Scene("meadow", 8.1, 11.7, Overlay.PATHS, (40, 24)),
+    Scene("tower", 8.1, 11.4, Overlay.PATHS, (24, 7)),
+    Scene("horde", 8.1, 8.9, Overlay.NONE, None, Defender),
+    Scene("horde", 8.9, 10.1, Overlay.NONE, (50, 27), Defender),
 ]
 STILLS = {
-    "debug.png": Scene("dungeon", 7.4, 7.5, Overlay.PATHS_AND_CELLS, (26, 20)),
-    "meadow.png": Scene("meadow", 15.9, 16, Overlay.PATHS, (32, 26)),
+    "debug.png": Scene("dungeon", 11.9, 12, Overlay.PATHS_AND_CELLS, (26, 15)),
+    "meadow.png": Scene("meadow", 8.1, 8.2, Overlay.PATHS, (36, 23)),
 }
 IMAGES = Path(__file__).parent / "images"
 
 
 def record(scene: Scene) -> list[Image.Image]:
     settings = Settings((LEVELS[scene.level],), budget_ms=None)
-    view = PlayView(GameMap(settings.maps[0], settings), settings, Fighter)
+    view = PlayView(GameMap(settings.maps[0], settings), settings, scene.script)
     stage, pictures = view.stage, []
     stage.overlay, stage.shows_whole_map = scene.overlay, scene.cell is None
     stage.fixed_focus = scene.cell and stage.world.level.to_point(scene.cell)

@@ -1,6 +1,6 @@
 """Fast pathfinding and crowds for Python games."""
 
-from gamepath.crowd import Agent, Crowd, State, Stats
+from gamepath.crowd import Agent, Crowd, Order, State, Stats
 from gamepath.errors import (
     GamepathError,
     InvalidTypeError,
@@ -12,8 +12,8 @@ from gamepath.errors import (
 )
 from gamepath.formats import LoadedLevel, load_map
 from gamepath.graphs import ExpansionLimitError, Search, astar, bfs, dfs, dijkstra
-from gamepath.grid import DistanceField, Flood, Grid, Path, Query
-from gamepath.level import Gap, Level, MapObject, Route
+from gamepath.grid import DistanceField, Flood, Grid, GridLink, MovementRange, Path, Query
+from gamepath.level import Gap, Level, Link, MapObject, Route
 from gamepath.search.heuristics import (
     diagonal_distance,
     euclidean_distance,
@@ -30,15 +30,19 @@ __all__ = [
     "GamepathError",
     "Gap",
     "Grid",
+    "GridLink",
     "InvalidTypeError",
     "InvalidValueError",
     "Level",
     "LimitError",
+    "Link",
     "LoadedLevel",
     "MapError",
     "MapNotFoundError",
     "MapObject",
+    "MovementRange",
     "OffMapError",
+    "Order",
     "Path",
     "Query",
     "Route",

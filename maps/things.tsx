@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.8" tiledversion="1.8.2" name="things" tilewidth="48" tileheight="48" tilecount="11" columns="0">
+<tileset version="1.8" tiledversion="1.8.2" name="things" tilewidth="48" tileheight="48" tilecount="16" columns="0">
  <grid orientation="orthogonal" width="1" height="1"/>
  <tile id="0" type="player">
   <image width="32" height="32" source="sprites/player.png"/>
@@ -33,5 +33,20 @@
  </tile>
  <tile id="10" type="exit">
   <image width="32" height="32" source="sprites/exit.png"/>
+ </tile>
+ <tile id="11" type="bat">
+  <image width="32" height="32" source="sprites/bat.png"/>
+ </tile>
+ <tile id="12" type="archer">
+  <image width="32" height="32" source="sprites/archer.png"/>
+ </tile>
+ <tile id="13" type="key">
+  <image width="32" height="32" source="sprites/key.png"/>
+ </tile>
+ <tile id="14" type="locked_door">
+  <image width="32" height="32" source="sprites/locked_door.png"/>
+ </tile>
+ <tile id="15" type="stairs">
+  <image width="32" height="32" source="sprites/stairs.png"/>
  </tile>
 </tileset>

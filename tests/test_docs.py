@@ -8,10 +8,11 @@ from pathlib import Path
 import arcade
 import pytest
 
+from benchmarks.__main__ import PROJECT, SUITES
 from docs import make_api
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLE = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -53,3 +54,25 @@ def test_links_lead_to_files_and_headings(page):
 
 def test_the_api_reference_is_that_of_the_docstrings():
     assert text_of(make_api.PAGE) == make_api.render(), "run: python -m docs.make_api"
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\((.*?)\)", text_of(ROOT / "README.md"), re.MULTILINE)
+    assert {ROOT / name for name in listed} == set(PAGES) - {ROOT / "README.md"}
+
+
+def test_the_architecture_page_names_only_files_that_exist():
+    names = re.findall(r"[\w/]+\.py\b", text_of(ROOT / "docs/architecture.md"))
+    files = [*ROOT.glob("*.py"), *ROOT.glob("gamepath/**/*.py")]
+    assert [name for name in names if not any(file.match(name) for file in files)] == []
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_each_benchmark_suite_has_a_place_for_its_table(suite):
+    text = text_of(ROOT / "docs/performance.md")
+    assert text.count(f"<!-- {suite} -->") == text.count(f"<!-- /{suite} -->") == 1
+
+
+def test_the_changelog_opens_with_this_version():
+    version = re.search(r"^## (.*)", text_of(ROOT / "CHANGELOG.md"), re.MULTILINE)[1]
+    assert version == PROJECT["project"]["version"]

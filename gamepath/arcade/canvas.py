@@ -8,6 +8,8 @@ import numpy as np
 from arcade.gl import BufferDescription
 from numpy.typing import ArrayLike, NDArray
 
+from gamepath.errors import InvalidValueError
+
 _VERTEX_SHADER = """#version 330
 uniform mat4 camera;
 in vec2 in_point;
@@ -35,11 +37,20 @@ class Canvas:
     """
 
     def __init__(self) -> None:
-        context = self._context = arcade.get_window().ctx
+        try:
+            context = self._context = arcade.get_window().ctx
+        except RuntimeError:
+            raise InvalidValueError("drawing needs an open window; draw in on_draw") from None
         self._camera = context.projection_matrix @ context.view_matrix
         to_world = np.linalg.inv(np.reshape(self._camera, (4, 4)))
         self.view = (_SCREEN @ to_world)[:, :2]
         self.pixel = math.dist(self.view[0], self.view[1]) / max(context.viewport[2], 1)
+
+    def shows(self, a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """Which of the boxes with opposite corners `a` and `b` the camera may show."""
+        low, high = self.view.min(axis=0), self.view.max(axis=0)
+        within = (np.maximum(a, b) >= low) & (np.minimum(a, b) <= high)
+        return np.asarray(within[:, 0] & within[:, 1])
 
     def shapes(
         self, outline: NDArray[np.float64], origins: NDArray[np.float64], colours: ArrayLike
@@ -47,6 +58,10 @@ class Canvas:
         """A convex outline at each of (n, 2) origins, in one colour or one each."""
         fan = [corner for last in range(2, len(outline)) for corner in (0, last - 1, last)]
         self._draw(self._context.TRIANGLES, origins[:, None] + outline[fan], colours)
+
+    def triangles(self, corners: NDArray[np.float64], colours: ArrayLike) -> None:
+        """(n, 3, 2) filled triangles, in one colour or one each."""
+        self._draw(self._context.TRIANGLES, corners, colours)
 
     def lines(self, segments: NDArray[np.float64], colours: ArrayLike) -> None:
         """(n, 2, 2) line segments a pixel wide, in one colour or one each."""

@@ -5,6 +5,7 @@ import math
 import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import arcade
 import numpy as np
@@ -13,11 +14,12 @@ from numpy.typing import NDArray
 from gamepath.arcade.hit_boxes import as_sprites, read_hit_boxes
 from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, MapError
 from gamepath.formats import LoadedLevel, load_map
-from gamepath.formats.options import Names
-from gamepath.formats.tiled.model import Layer
+from gamepath.formats.tiled.model import Layer, TiledObject
 from gamepath.grid import MAX_CELLS, Grid
+from gamepath.grid.topology.tiling import ROOT_TWO
 from gamepath.level import Layout, Level
 from gamepath.level.bodies import Bounds, Point, as_point, as_size
+from gamepath.level.selectors import Selectors
 
 # Cells beyond the outermost walls, so that there is a way round them.
 _MARGIN = 4
@@ -25,11 +27,15 @@ _MARGIN = 4
 
 def from_tilemap(
     tile_map: arcade.TileMap,
-    walls: Names = None,
-    costs: Mapping[str, float] | None = None,
-    floor: Names = None,
+    walls: Selectors | None = None,
+    costs: Mapping[Any, float] | None = None,
+    floor: Selectors | None = None,
     subdivide: int = 1,
     diagonal: str = "both_free",
+    *,
+    see_through: Selectors | None = None,
+    diagonal_cost: float = ROOT_TWO,
+    cost_on: str = "mean",
 ) -> LoadedLevel:
     """The level of a map that `arcade.load_tilemap` has loaded, with its scaling and offset.
 
@@ -38,12 +44,17 @@ def from_tilemap(
 
     Raises:
         MapError: As for `load_map`; or a layer of walls or costs has a scaling or an offset of its
-            own in `layer_options`.
+            own in `layer_options`; or the map was loaded with a `hex_layout`.
     """
     if not isinstance(tile_map, arcade.TileMap):
         raise InvalidTypeError(
             f"from_tilemap takes what arcade.load_tilemap gives, not {reprlib.repr(tile_map)}; "
             "gamepath.load_map takes a file"
+        )
+    if getattr(tile_map, "hex_layout", None) is not None:  # New in arcade 4.
+        raise MapError(
+            f"{tile_map.tiled_map.map_file}: arcade places its tiles by hex_layout, which the "
+            "file does not hold. Use from_sprites, or use load_map and draw its drawn_layers()."
         )
     level = load_map(
         tile_map.tiled_map.map_file,
@@ -55,22 +66,56 @@ def from_tilemap(
         diagonal,
         offset=tile_map.offset,
         like_arcade=True,
+        see_through=see_through,
+        diagonal_cost=diagonal_cost,
+        cost_on=cost_on,
     )
     # Of layers with one name, arcade keeps the last.
     layers = {layer.name: layer for layer in level.tiled_map.layers} if level.tiled_map else {}
     for layer in layers.values():
-        sprites = tile_map.sprite_lists.get(layer.name)
-        matters = any(mark.layer == "/".join(layer.path) for mark in level.marks)
-        if matters and sprites and _is_moved(sprites, layer, tile_map):
-            raise MapError(
-                f"{level.files[0]}: the sprites of layer {layer.name!r} are not where the map's "
-                "scaling and offset put them. Give those to load_tilemap and not in layer_options, "
-                "or use from_sprites."
-            )
+        if any(mark.layer == "/".join(layer.path) for mark in level.marks):
+            _check_is_in_place(layer, tile_map)
     return level
 
 
-def _is_moved(
+def _check_is_in_place(layer: Layer, tile_map: arcade.TileMap) -> None:
+    sprites = tile_map.sprite_lists.get(layer.name)
+    if sprites and _are_sprites_moved(sprites, layer, tile_map):
+        what, other_way = "sprites", ", or use from_sprites"
+    elif _are_shapes_moved(tile_map.object_lists.get(layer.name, []), layer, tile_map):
+        what, other_way = "shapes", ""
+    else:
+        return
+    raise MapError(
+        f"{tile_map.tiled_map.map_file}: the {what} of layer {layer.name!r} are not where the "
+        "map's scaling and offset put them. Give those to load_tilemap and not in layer_options"
+        f"{other_way}."
+    )
+
+
+def _are_shapes_moved(drawn: list[Any], layer: Layer, tile_map: arcade.TileMap) -> bool:
+    """Whether a layer has all its shapes, but most are not where arcade puts them by default."""
+    things = [thing for thing in layer.objects if thing.kind not in ("tile", "text")]
+    if len(drawn) != len(things) or not things:
+        return False
+    top = tile_map.height * tile_map.tile_height
+    expected = np.array([_first_corner(thing, top, tile_map.scaling) for thing in things])
+    corners = [np.reshape(each.shape, (-1, 2))[0] for each in drawn]
+    in_place = np.isclose(corners, expected + tile_map.offset).all(axis=1)
+    return bool(in_place.mean() < 0.5)
+
+
+def _first_corner(thing: TiledObject, top: float, scaling: float) -> Point:
+    """Where arcade starts a shape. It scales no polygon, and puts ellipses below the map."""
+    (x, y), (width, height) = thing.position, thing.size
+    if thing.points:
+        return x + thing.points[0][0], top - y - thing.points[0][1]
+    if thing.kind == "ellipse":
+        return x + width, -y - height / 2
+    return x * scaling, (top - y) * scaling
+
+
+def _are_sprites_moved(
     sprites: arcade.SpriteList[arcade.Sprite], layer: Layer, tile_map: arcade.TileMap
 ) -> bool:
     """Whether a layer has all its sprites, but most are not in their places."""
@@ -142,7 +187,7 @@ def _as_area(bounds: arcade.Rect | Bounds) -> NDArray[np.float64]:
         left, bottom, right, top = (
             (*bounds.bottom_left, *bounds.top_right) if isinstance(bounds, arcade.Rect) else bounds
         )
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InvalidTypeError(
             f"bounds must be a Rect or (left, bottom, right, top), not {reprlib.repr(bounds)}"
         ) from None

@@ -5,20 +5,21 @@ import functools
 import math
 import reprlib
 from collections.abc import Collection, Iterable
-from itertools import chain
+from itertools import chain, compress, product
 
 import arcade
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath.arcade.barriers import find_barriers
-from gamepath.arcade.hit_boxes import as_sprites, read_hit_boxes
+from gamepath.arcade.hit_boxes import as_sprites, odd_hit_boxes, read_hit_boxes
 from gamepath.errors import InvalidTypeError, LimitError
 from gamepath.grid import MAX_CELLS, Grid
-from gamepath.level.bodies import Point, as_point, as_size
-from gamepath.level.layout import MAX_COORDINATE
+from gamepath.level.barriers import find_barriers
+from gamepath.level.bodies import MAX_COORDINATE, Point, as_point, as_size
+from gamepath.level.layout import Floats
+from gamepath.level.patches import Mask
 
-Cell = tuple[int, int]
+type Cell = tuple[int, int]
 
 _SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _CORNERS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
@@ -73,16 +74,39 @@ class AStarBarrierList:
         body = copy.copy(self.moving_sprite.hit_box)
         body.position = (0, 0)
         walls = as_sprites(self.blocking_sprites, "blocking_sprites")
-        hit_boxes = (wall.hit_box for wall in walls if wall is not self.moving_sprite)
-        xs, ys = find_barriers(
-            read_hit_boxes([body], "moving_sprite").corners,
-            read_hit_boxes(hit_boxes, "blocking_sprites"),
-            np.trunc(columns * float(self.grid_size)),
-            np.trunc(rows * float(self.grid_size)),
-        ).nonzero()
-        self.barrier_list = list(zip(columns[xs].tolist(), rows[ys].tolist(), strict=True))
+        walls = [wall for wall in walls if wall is not self.moving_sprite and wall.hit_box.points]
+        corners = read_hit_boxes([body], "moving_sprite").corners
+        hit_boxes = read_hit_boxes((wall.hit_box for wall in walls), "blocking_sprites")
+        xs, ys = np.trunc(columns * float(self.grid_size)), np.trunc(rows * float(self.grid_size))
+        is_odd = odd_hit_boxes(walls, hit_boxes)
+        if len(corners):
+            whole_body = read_hit_boxes([self.moving_sprite.hit_box], "moving_sprite")
+            is_odd |= odd_hit_boxes([self.moving_sprite], whole_body)
+        if is_odd.any():
+            plain = (wall.hit_box for wall in compress(walls, ~is_odd))
+            hit_boxes = read_hit_boxes(plain, "blocking_sprites")
+        barriers = find_barriers(corners, hit_boxes, xs, ys)
+        for wall in compress(walls, is_odd & (len(corners) > 0)):
+            self._ask_arcade(barriers, wall, corners, xs, ys)
+        across, up = barriers.nonzero()
+        self.barrier_list = list(zip(columns[across].tolist(), rows[up].tolist(), strict=True))
 
-    def _current_field(self) -> "_Field":
+    def _ask_arcade(
+        self, barriers: Mask, wall: arcade.BasicSprite, body: Floats, xs: Floats, ys: Floats
+    ) -> None:
+        """Mark one wall's barriers as arcade does, by moving the sprite to each place near it."""
+        corners = np.array(wall.hit_box.get_adjusted_points())
+        low, high = corners.min(axis=0) - body.max(axis=0), corners.max(axis=0) - body.min(axis=0)
+        columns = range(*xs.searchsorted([low[0] - 1, high[0] + 1]))
+        rows = range(*ys.searchsorted([low[1] - 1, high[1] + 1]))
+        sprite, home = self.moving_sprite, self.moving_sprite.position
+        for x, y in product(columns, rows):
+            if not barriers[x, y]:
+                sprite.position = int(xs[x]), int(ys[y])
+                barriers[x, y] = arcade.check_for_collision(sprite, wall)
+        sprite.position = home
+
+    def _current_field(self) -> _Field:
         """arcade reads the attributes on every call, so games may have changed any of them."""
         frame = (self.left, self.right, self.bottom, self.top, self.grid_size)
         field = self._field
@@ -186,7 +210,7 @@ class _Field:
 @functools.cache
 def _load_kernels() -> None:
     """Pay for compiling while the game loads, and not in its first frame."""
-    Grid.from_text("..")._prepare()
+    Grid.from_text("..").prepare()
 
 
 def _cell_of(point: Point, grid_size: float) -> Cell:
@@ -210,7 +234,7 @@ def _lattice(left: int, right: int, bottom: int, top: int) -> tuple[NDArray[np.i
 def _as_cells(barriers: Collection[Cell]) -> NDArray[np.int64]:
     try:
         return np.fromiter(chain.from_iterable(barriers), np.int64).reshape(len(barriers), 2)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InvalidTypeError(
             f"barrier_list must hold cells (x, y), not {reprlib.repr(barriers)}"
         ) from None

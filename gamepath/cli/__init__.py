@@ -7,7 +7,6 @@ or 1 for "no path" or "problems found". Bad input exits with 2.
 import argparse
 import io
 import os
-import re
 import sys
 from collections.abc import Sequence
 from types import ModuleType
@@ -28,9 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A map's names may be in any script.
-    words = sys.argv[1:] if argv is None else argv
-    # With a space in front, argparse does not take a cell such as -1,0 for an option.
-    arguments = _parser().parse_args([re.sub(r"^(?=-\d+,)", " ", word) for word in words])
+    arguments = _parser().parse_args(argv)
     try:
         code: int = _COMMANDS[arguments.command].run(arguments)
         sys.stdout.flush()
@@ -38,7 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (GamepathError, OSError) as error:
-        print(f"gamepath: {printable(in_command_terms(str(error)))}", file=sys.stderr)
+        lines = map(printable, in_command_terms(str(error)).split("\n"))
+        print("gamepath: " + "\n".join(lines), file=sys.stderr)
         return 2
     except MemoryError:
         print("gamepath: there is not enough memory for a map this large", file=sys.stderr)

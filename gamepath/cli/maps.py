@@ -1,22 +1,30 @@
 """The arguments that the subcommands share: how to load a map, and places on it."""
 
 import argparse
+import ast
 import re
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from gamepath.errors import InvalidValueError
 from gamepath.formats import LoadedLevel, load_map
-from gamepath.formats.options import listed, suggestion
 from gamepath.grid.checks import Cell as Cell
-from gamepath.level import Level
+from gamepath.level import Level, MapObject
+from gamepath.level.bodies import Point
+from gamepath.level.selectors import listed, suggestion
 
 
 def add_map_options(parser: argparse.ArgumentParser) -> None:
     """Add the options of `load_map`. The subcommand adds its own `map` argument."""
-    options = parser.add_argument_group("how to read the map")
+    options = parser.add_argument_group(
+        "how to read the map",
+        "A NAME is a layer's or, if there is none, an object's, a class's or a true property's. "
+        "It may have * in it.",
+    )
     walls = options.add_mutually_exclusive_group()
     walls.add_argument(
-        "--walls", action="append", metavar="LAYER", help="only this layer blocks; may be repeated"
+        "--walls", action="append", metavar="NAME", help="only this blocks; may be repeated"
     )
     walls.add_argument(
         "--no-walls",
@@ -28,15 +36,21 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
     options.add_argument(
         "--floor",
         action="append",
-        metavar="LAYER",
-        help="only this layer can be walked on; may be repeated",
+        metavar="NAME",
+        help="only this can be walked on; may be repeated",
     )
     options.add_argument(
         "--cost",
         action="append",
-        type=_layer_cost,
-        metavar="LAYER=N",
-        help="the cost of walking on a layer; may be repeated",
+        type=named_cost,
+        metavar="NAME=N",
+        help="the cost of walking on it; may be repeated",
+    )
+    options.add_argument(
+        "--see-through",
+        action="append",
+        metavar="NAME",
+        help="only this blocks bodies and not sight; may be repeated",
     )
     options.add_argument(
         "--scaling", type=float, default=1.0, metavar="N", help="multiply all pixels by N"
@@ -54,6 +68,9 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--png", type=Path, metavar="FILE", help="also save a picture")
+    parser.add_argument(
+        "--area", action="append", metavar="NAME", help="show this area; may be repeated"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of text")
 
 
@@ -67,13 +84,32 @@ def load_level(arguments: argparse.Namespace) -> LoadedLevel:
         scaling=arguments.scaling,
         subdivide=arguments.subdivide,
         diagonal=arguments.diagonal,
+        see_through=arguments.see_through,
     )
 
 
 def find_cell(level: Level, place: str) -> Cell:
     """The cell that "X,Y" names, or that of the one object with this name or else this class."""
-    if numbers := re.fullmatch(r"\s*\(?(-?\d{1,18})\s*,\s*(-?\d{1,18})\)?\s*", place):
-        return int(numbers[1]), int(numbers[2])
+    return _as_cell(place) or level.to_cell(_find_object(level, place))
+
+
+def find_point(level: Level, place: str) -> Point:
+    """The centre of the cell or of the object that `find_cell` goes by."""
+    cell = _as_cell(place)
+    return level.to_point(cell) if cell else _find_object(level, place).position
+
+
+def pair(cell: Sequence[int]) -> str:
+    """A cell as the commands take it."""
+    return f"{cell[0]},{cell[1]}"
+
+
+def _as_cell(place: str) -> Cell | None:
+    numbers = re.fullmatch(r"\s*\(?(-?\d{1,18})\s*,\s*(-?\d{1,18})\)?\s*", place)
+    return (int(numbers[1]), int(numbers[2])) if numbers else None
+
+
+def _find_object(level: Level, place: str) -> MapObject:
     key = place.casefold()
     found = (
         [thing for thing in level.objects if thing.name == place]
@@ -92,7 +128,7 @@ def find_cell(level: Level, place: str) -> Cell:
             f"{place!r} is neither a cell, such as 3,4, nor the name of an object."
             f"{suggestion(place, names)} The named objects are: {listed(names)}"
         )
-    return level.to_cell(found[0])
+    return found[0]
 
 
 def check_not_an_image_of(level: LoadedLevel, file: Path) -> None:
@@ -111,13 +147,29 @@ def check_not_an_image_of(level: LoadedLevel, file: Path) -> None:
 
 def in_command_terms(message: str) -> str:
     """A message with the arguments of `load_map` spelled as options."""
-    message = message.replace("walls=[]", "--no-walls").replace("costs=", "--cost")
-    return re.sub(r"\b(walls|floor)=", r"--\1", message)
+    first, *rules = message.split("\n")
+    first = first.partition(" level.set_area(")[0]
+    first = first.replace("walls=[]", "--no-walls").replace("costs=", "--cost")
+    first = re.sub(r"\b(walls|floor)=", r"--\1", first).replace("see_through=", "--see-through")
+    return "\n".join([first, *filter(None, map(_as_options, rules))])
 
 
-def _layer_cost(text: str) -> tuple[str, float]:
+def _as_options(line: str) -> str:
+    """A line such as "walls='Trees'  # a layer", for a shell. Empty if it needs a function."""
+    rule = re.fullmatch(r"  (walls|floor)=(.*)(  # .*)", line)
+    if not rule or rule[2].startswith("lambda"):
+        return "" if rule else line
+    value = ast.literal_eval(rule[2])
+    options = [
+        f"--{rule[1]}{'=' if name.startswith('-') else ' '}{shlex.quote(name)}"
+        for name in ([value] if isinstance(value, str) else value)
+    ]
+    return f"  {' '.join(options)}{rule[3]}"
+
+
+def named_cost(text: str) -> tuple[str, float]:
     name, _, cost = text.rpartition("=")
     try:
         return name, float(cost if name else "")
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not LAYER=N, as in Mud=3") from None
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=N, as in Mud=3") from None

@@ -66,19 +66,19 @@ def run(arguments: argparse.Namespace) -> int:
     return int(any(search.status == "no_path" for search in race.searches.values()))
 
 
-def _maze(arguments: argparse.Namespace, seed: int) -> "Scene":
+def _maze(arguments: argparse.Namespace, seed: int) -> Scene:
     from gamepath.arcade.viewer.maze import maze_scene
     from gamepath.arcade.viewer.scene import scene_of
 
-    layers = (arguments.walls, arguments.floor, arguments.cost)
-    if layers != (None, None, None) or (arguments.scaling, arguments.subdivide) != (1, 1):
+    layers = (arguments.walls, arguments.floor, arguments.cost, arguments.see_through)
+    if layers != (None,) * 4 or (arguments.scaling, arguments.subdivide) != (1, 1):
         raise InvalidValueError("the options for reading a map need a MAP")
     width, height = arguments.maze or _MAZE_SIZE
     level, title, start, goal = maze_scene(width, height, seed, arguments.diagonal or "never")
     return scene_of(level, title, *_ends(level, arguments, start, goal))
 
 
-def _map(arguments: argparse.Namespace) -> "Scene":
+def _map(arguments: argparse.Namespace) -> Scene:
     from gamepath.arcade.viewer.scene import scene_of
 
     if (arguments.maze, arguments.seed) != (None, None):

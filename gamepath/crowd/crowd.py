@@ -1,31 +1,45 @@
 """The crowd: the one object that a game updates."""
 
+import math
 import reprlib
-from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath.crowd.agent import Agent, footprint_of
-from gamepath.crowd.checks import as_amount, as_position
-from gamepath.crowd.footprint import Footprint
-from gamepath.crowd.mover import Mover
-from gamepath.crowd.outlook import segments_ahead
-from gamepath.crowd.parties import Order, Party
-from gamepath.crowd.planner import Planner
-from gamepath.crowd.records import CHASE, FLEE, Slots
-from gamepath.crowd.rehearsal import rehearse
-from gamepath.crowd.review import review
-from gamepath.crowd.roster import Roster
+from gamepath._compile import rehearsal
+from gamepath.crowd.agent import Agent
+from gamepath.crowd.avoidance.solids import clip_step
+from gamepath.crowd.bodies.adapter import check_movable, positioned
+from gamepath.crowd.checks import as_amount, as_callback, as_flag, as_limit, as_position, as_rate
+from gamepath.crowd.member import Member
+from gamepath.crowd.orders.formation import places_in_formation
+from gamepath.crowd.orders.seeking import Seeking
+from gamepath.crowd.records import NOBODY, Slots
+from gamepath.crowd.rehearsal import play_tiny_chase, play_tiny_errands, use_senses
+from gamepath.crowd.senses import as_cone, who_is_near, who_sees
+from gamepath.crowd.side_view.navigator import LedgeNavigator
+from gamepath.crowd.side_view.rehearsal import play_tiny_platformer
+from gamepath.crowd.side_view.view import check_side_view
+from gamepath.crowd.simulation import Simulation
 from gamepath.crowd.stats import Stats
+from gamepath.crowd.world import World
 from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError
 from gamepath.level import Level
+from gamepath.level.bodies import Point, is_body
 from gamepath.level.layout import Floats
+from gamepath.level.links import Link
+from gamepath.level.movers import WALKER
+from gamepath.level.rehearsal import rehearse_level
+from gamepath.level.selectors import Selectors
+from gamepath.level.side_view.graph import LedgeGraph
+from gamepath.level.side_view.physique import as_physique
 
 MAX_AGENTS = 100_000
 _DRAWN_NODES = 128
-_TARGETS_MEASURED = 4  # In each update, in turn: reading a hit box is slow.
+_MOST_SLIDE_PIECES = 64
 
 
 class Crowd:
@@ -35,7 +49,8 @@ class Crowd:
         level: Where they walk. They see its edits at the next update.
         budget_ms: The time for planning in each update. With None all planning is done at once,
             and the same inputs give the same positions.
-        share: Let many agents with one target share a flood from it. False gives each its own A*.
+        share: Let many agents with one target share a flow field. False gives each its own A*.
+        seed: For the random choices of `Agent.wander`.
 
     >>> import gamepath as gp
     >>> crowd = gp.Crowd(gp.Level(gp.Grid.from_text(".#.\\n...")), budget_ms=None)
@@ -46,80 +61,212 @@ class Crowd:
     <Agent at (80, 48), arrived>
     """
 
-    def __init__(self, level: Level, budget_ms: float | None = 1.0, *, share: bool = True) -> None:
+    def __init__(
+        self, level: Level, budget_ms: float | None = 1.0, *, share: bool = True, seed: int = 0
+    ) -> None:
         if not isinstance(level, Level):
             raise InvalidTypeError(
                 f"a Crowd needs a Level, not {reprlib.repr(level)}; use load_map or Level(grid)"
             )
+        if not isinstance(seed, Integral) or int(seed) < 0:
+            raise InvalidValueError(f"seed must be a whole number from 0, not {reprlib.repr(seed)}")
+        self._world: World = World(level, as_flag(share, "share"), int(seed))
         self.budget_ms = budget_ms
-        self._level = level
-        self._roster = Roster(level._ground())
-        self._planner = Planner(self._roster, bool(share))
-        self._mover = Mover(self._roster, self._planner.shared.routes)
-        self._version = self._roster.ground.version
-        self._agents: dict[int, Agent] = {}  # By slot, in the order added.
-        self._slots: Slots | None = None
-        self._slot_by_body: dict[int, int] = {}
-        self._arrivals: deque[tuple[Agent, Order | None]] = deque()
-        rehearse(Crowd)
-        self._roster.ground.grid._prepare()
+        self._simulation: Simulation = Simulation(self._world)
+        self._members: dict[int, Member] = self._simulation.roster.members
+        self._has_gravity: bool = False
+        self._load_kernels()
+        level.can_see((0, 0), (0, 0))
 
     def __len__(self) -> int:
-        return len(self._agents)
+        return len(self._members)
 
     def __bool__(self) -> bool:
         return True
 
-    def add(self, body: Any, speed: float = 120, size: Any = None, *, move: bool = True) -> Agent:
+    def __getstate__(self) -> tuple[Simulation, dict[str, Any]]:
+        """The simulation goes first, so that all its parts are whole by the time that it is."""
+        return self._simulation, vars(self)
+
+    def __setstate__(self, state: tuple[Simulation, dict[str, Any]]) -> None:
+        vars(self).update(state[1])
+        self._load_kernels()
+        if self._has_gravity:
+            _rehearse_side_view()
+
+    def add(
+        self,
+        body: Any,
+        speed: float = 120,
+        size: Any = None,
+        *,
+        move: bool = True,
+        acceleration: float = math.inf,
+        turn_rate: float = math.inf,
+        solid: bool = False,
+        crosses: Selectors = (),
+        floor: Selectors | None = None,
+        costs: Mapping[Any, float] | None = None,
+        avoid: Mapping[Any, float] | None = None,
+        on_link: Callable[[Agent, Link], object] | None = None,
+        gravity: float | None = None,
+        jump_speed: float | None = None,
+        climbs: Selectors | None = None,
+    ) -> Agent:
         """Add an agent, idle until it is given an order.
 
         Args:
-            body: A sprite or anything else with a `.position`, or a bare point. A sprite leaves
-                the crowd by itself when it is killed.
+            body: A sprite or anything else with a `.position` or a `.rect`, or a bare point. A
+                sprite leaves the crowd by itself when it is killed.
             speed: Pixels a second on ground of cost 1.
             size: Its upright box round its position: a number or (width, height). By default, the
-                bounds of its hit box as it is now, at angle 0; with no hit box, 0.
+                bounds of its hit box or rect as it is now, at angle 0; with neither, 0.
             move: False leaves moving the body to the game, which reads `agent.velocity`.
+            acceleration: The most by which its velocity changes, in pixels a second each second.
+            turn_rate: The most by which its `facing` turns, in degrees a second.
+            solid: Others never push it or pass through it, and plan round it while it stands.
+            crosses: Areas that do not block it, and cost it 1.
+            floor: Areas outside which it cannot go.
+            costs: What areas cost it, in speed and in planning.
+            avoid: How many times as dear areas are in its plans. It is no slower there.
+            on_link: Called with the agent and the link when it has set out across one.
+            gravity: Pixels a second squared. With it the agent walks, jumps, falls and climbs, as
+                in a platformer.
+            jump_speed: The upward speed of its highest jump. By default it cannot jump.
+            climbs: The areas that it climbs. By default, layers named ladder or ladders.
         """
-        position, speed = as_position(body, "body"), as_amount(speed, "speed")
-        layout = self._level.layout
-        footprint = Footprint.of_body(body, layout) if size is None else Footprint.of_size(size)
-        if len(self._agents) >= MAX_AGENTS:
+        level, roster = self._world.level, self._simulation.roster
+        thing = body if is_body(body) else None
+        position = as_position(body if thing is None else positioned(body), "body")
+        speed, move, solid = (
+            as_amount(speed, "speed"),
+            as_flag(move, "move"),
+            as_flag(solid, "solid"),
+        )
+        motion = as_rate(acceleration, "acceleration"), as_rate(turn_rate, "turn_rate")
+        mover = level.mover(crosses, floor, costs, avoid)
+        self._simulation.navigators.check_room_for(mover)
+        member = Member(
+            thing, roster.footprints.of(body, size), mover, move, as_callback(on_link, "on_link")
+        )
+        member.physique = as_physique(
+            level.layout, level.areas, member.footprint.size, speed, gravity, jump_speed, climbs
+        )
+        if member.physique:
+            check_side_view(motion[0], solid)
+            _rehearse_side_view()
+            self._has_gravity = True
+            self._simulation.navigators.side_view.admit(member)
+        if len(self._members) >= MAX_AGENTS:
             raise LimitError(f"a crowd holds at most {MAX_AGENTS:,} agents; remove some first")
-        if hasattr(body, "position"):
-            self._check_body(body, move)
-        else:
-            body = None
-        slot = self._roster.enlist(body, position, footprint, bool(move))
-        agent = self._agents[slot] = Agent(self, slot, body, footprint)
-        agent.speed = speed
-        if body is not None:
-            self._slot_by_body[id(body)] = slot
-        self._slots = None
+        if thing is not None and roster.slot_of(thing) != NOBODY:
+            raise InvalidValueError(
+                f"{reprlib.repr(body)} is already in this crowd; give orders to the agent it has"
+            )
+        if thing is not None and move:
+            check_movable(thing)
+        self._simulation.add(member, position, motion, speed, solid)
+        member.agent = agent = Agent(self._simulation, member)
         return agent
 
     def update(self, dt: float) -> None:
-        """Plan within the budget, move every agent by `dt` seconds, then call `on_reach`.
+        """Plan within the budget, move every agent by `dt` seconds, then make the callbacks.
 
-        If a callback raises, those still due are called at the end of the next update.
+        If a callback raises, those still due are made at the end of the next update.
         """
-        dt = as_amount(dt, "dt")
-        self._take_up_changes()
-        searches = self.stats.searches + self.stats.repairs
-        self._planner.run(self._budget_ms)
-        reached, followers = self._mover.run(dt)
-        planned = self.stats.searches + self.stats.repairs - searches
-        self.stats.cache_hits += max(followers - planned, 0)
-        self._arrivals.extend((self._agents[slot], self._agents[slot]._order) for slot in reached)
-        while self._arrivals:
-            agent, order = self._arrivals.popleft()
-            if agent._order is order:
-                agent._arrive()
+        dt, world = as_amount(dt, "dt"), self._world
+        if not (world.seconds or self._members):
+            # Agents that are added before the first update prepare what they need themselves.
+            ground = world.level.ground
+            ground.surface(WALKER, ground.box((1e-3, 1e-3))).prepare(wait=world.is_repeatable)
+        self._simulation.update(dt, self._budget_ms)
+
+    def move_group(self, agents: Iterable[Agent], point: Any) -> None:
+        """Send agents to a point, to arrive in the shape that they have, as far as walls allow."""
+        point, roster = as_position(point, "point"), self._simulation.roster
+        group = list(agents) if np.iterable(agents) else [agents]
+        for agent in group:
+            if not isinstance(agent, Agent):
+                raise InvalidTypeError(
+                    f"a group is a list of agents, but has {reprlib.repr(agent)}"
+                )
+            if roster.slot_of(agent) == NOBODY and not agent.member.was_killed:
+                raise InvalidValueError(f"{agent} is not in this crowd")
+        members = [agent.member for agent in dict.fromkeys(group) if agent.alive]
+        formation = point, hash(frozenset(member.slot for member in members))
+        if all(isinstance(it.order, Seeking) and it.order.formation == formation for it in members):
+            return
+        positions = [member.agent.position for member in members]
+        places = places_in_formation(self.level, members, positions, point)
+        for member, place in zip(members, places, strict=True):
+            member.agent.go_to(place).member.order.formation = formation
+
+    def seeing(
+        self, target: Any, max_distance: float | None = None, fov: float = 360
+    ) -> list[Agent]:
+        """The other agents for which `Agent.can_see` is true, in the order added."""
+        position, cone = as_position(target, "target"), as_cone(max_distance, fov)
+        self._simulation.roster.read()
+        slots = who_sees(self.level, self._world.agents.rows, self._slots(), target, position, cone)
+        return self._agents_but(slots, target)
+
+    def near(self, point: Any, radius: float, by_path: bool = False) -> list[Agent]:
+        """The agents within so many pixels of a point or a thing, nearest first.
+
+        With `by_path` it is as a sound carries: straight to those in sight, and round walls to
+        the rest.
+        """
+        position, radius = as_position(point, "point"), as_limit(radius, "radius")
+        by_path, agents = as_flag(by_path, "by_path"), self._world.agents.rows
+        self._simulation.roster.read()
+        slots = who_is_near(self.level, agents, self._slots(), position, radius, by_path)
+        return self._agents_but(slots, point)
+
+    def slide(
+        self,
+        body: Any,
+        step: Point,
+        size: Any = None,
+        *,
+        crosses: Selectors = (),
+        floor: Selectors | None = None,
+    ) -> Point:
+        """Where a body's position ends up after a step, sliding along walls and agents' boxes.
+
+        This is for the player. It moves nothing. `size`, `crosses` and `floor` are as for `add`;
+        a body that is an agent has its own.
+        """
+        x, y = as_position(positioned(body) if is_body(body) else body, "body")
+        (dx, dy), roster = as_position(step, "step"), self._simulation.roster
+        member = self._members.get(own_slot := roster.slot_of(body))
+        footprint = (
+            member.footprint if member and size is None else roster.footprints.of(body, size)
+        )
+        (width, height), (offset_x, offset_y) = footprint
+        mover, place = self.level.mover(crosses, floor), (x + offset_x, y + offset_y)
+        mover = member.mover if member and mover == WALKER else mover
+        roster.read()
+        # Short pieces keep a slide along a wall from ending inside an agent.
+        pieces = (
+            math.ceil(min(4 * math.hypot(dx, dy) / max(width, height, 4), _MOST_SLIDE_PIECES)) or 1
+        )
+        for _ in range(pieces):
+            piece = dx / pieces, dy / pieces
+            for _ in range(2):
+                piece = clip_step(
+                    self._world.agents.rows, own_slot, place, (width / 2, height / 2), piece
+                )
+                end = self.level.slide(
+                    place, piece, (width, height), crosses=mover.crosses, floor=mover.floor
+                )
+                piece = end[0] - place[0], end[1] - place[1]
+            place = end
+        return place[0] - offset_x, place[1] - offset_y
 
     @property
     def level(self) -> Level:
         """The level that the agents walk on."""
-        return self._level
+        return self._world.level
 
     @property
     def budget_ms(self) -> float | None:
@@ -129,21 +276,22 @@ class Crowd:
     @budget_ms.setter
     def budget_ms(self, budget: float | None) -> None:
         self._budget_ms = None if budget is None else as_amount(budget, "budget_ms")
+        self._world.is_repeatable = budget is None
 
     @property
     def stats(self) -> Stats:
         """Running totals of searches, cache hits and repairs."""
-        return self._planner.stats
+        return self._world.stats
 
     @property
     def agents(self) -> list[Agent]:
         """The live agents in the order added. The arrays below are copies in the same order."""
-        return list(self._agents.values())
+        return [member.agent for member in self._members.values()]
 
     @property
     def positions(self) -> Floats:
         """An (n, 2) array of their positions."""
-        self._roster.read_bodies()
+        self._simulation.roster.read()
         return self._columns("world_x", "world_y")
 
     @property
@@ -152,8 +300,13 @@ class Crowd:
         return self._columns("velocity_x", "velocity_y")
 
     @property
+    def facings(self) -> Floats:
+        """An (n, 2) array of the unit vectors along which they face."""
+        return self._columns("facing_x", "facing_y").astype(float)
+
+    @property
     def boxes(self) -> Floats:
-        """An (n, 4) array of their boxes: left, bottom, right and top."""
+        """An (n, 4) array of their boxes: the least x and y, then the greatest."""
         centres = self.positions + self._columns("offset_x", "offset_y")
         halves = self._columns("half_width", "half_height")
         return np.hstack((centres - halves, centres + halves))
@@ -161,67 +314,60 @@ class Crowd:
     @property
     def states(self) -> NDArray[np.uint8]:
         """An (n,) array of their states, as indices into `tuple(State)`."""
-        return self._columns("state")[:, 0]
+        states: NDArray[np.uint8] = self._world.agents.rows["status"]["state"][self._slots()]
+        return states
 
     def path_segments(self) -> Floats:
         """An (m, 2, 2) array of lines to draw: the ways ahead of all boxes, for 128 cells each."""
-        roster = self._roster
-        return segments_ahead(roster, self._mover.guides(), roster.table.rows, _DRAWN_NODES)
+        navigators = self._simulation.navigators.all().values()
+        lines = [navigator.segments(navigator.slots, _DRAWN_NODES) for navigator in navigators]
+        return np.concatenate(lines or [np.empty((0, 2, 2))])
+
+    def _load_kernels(self) -> None:
+        rehearse_level()
+        _rehearse_chase()
+        _rehearse_errands()
+        _rehearse_senses()
+
+    def ledge_graphs(self) -> list[LedgeGraph]:
+        """Internal: the graphs that agents with gravity plan on, for drawing."""
+        navigators = self._simulation.navigators.all().values()
+        return [each.graph for each in navigators if isinstance(each, LedgeNavigator)]
+
+    def _slots(self) -> Slots:
+        return self._simulation.roster.slots
 
     def _columns(self, *names: str) -> NDArray[Any]:
-        if self._slots is None:
-            self._slots = np.fromiter(self._agents, np.int64, len(self._agents))
-        return np.column_stack([self._roster.table.rows[name][self._slots] for name in names])
+        bodies, slots = self._world.agents.rows["body"], self._slots()
+        return np.column_stack([bodies[name][slots] for name in names])
 
-    def _check_body(self, body: Any, move: bool) -> None:
-        if id(body) in self._slot_by_body:
-            raise InvalidValueError(
-                f"{reprlib.repr(body)} is already in this crowd; give orders to the agent it has"
-            )
-        try:
-            if move:
-                body.position = body.position
-        except AttributeError:
-            raise InvalidTypeError(
-                f"the position of {reprlib.repr(body)} cannot be set; add its .position instead"
-            ) from None
+    def _agents_but(self, slots: Slots, thing: Any) -> list[Agent]:
+        own_slot, members = self._simulation.roster.slot_of(thing), self._members
+        return [members[slot].agent for slot in slots.tolist() if slot != own_slot]
 
-    def _take_up_changes(self) -> None:
-        roster, parties = self._roster, self._roster.parties
-        roster.read_bodies()
-        parties.targets.read(parties.table.rows)
-        for slot, target in parties.targets.next_few(_TARGETS_MEASURED):
-            footprint_of(target, self._level.layout).write_to(parties.table.rows[slot])
-        for slot in parties.targets.killed():
-            self._disband(parties[slot])
-        for slot in roster.bodies.killed():
-            self._agents[slot]._killed = True
-            self._agents[slot].remove()
-        roster.ground.refresh()
-        edited, self._version = self._version != roster.ground.version, roster.ground.version
-        if edited:
-            for clearance in parties.clearances:
-                clearance.refresh()
-        regrouped = bool(parties.changed)
-        review(roster.ground.lattice, roster.table.rows, parties.table.rows, edited, regrouped)
-        self._planner.shared.regroup()
 
-    def _disband(self, party: Party) -> None:
-        for slot in sorted(party.members):
-            self._agents[slot].stop()._dead_target = party.order.target
+class _BareCrowd(Crowd):
+    """A crowd for rehearsals, which must not wait for each other."""
 
-    def _slot_of(self, target: Any) -> int:
-        """The slot of a target that is an agent of this crowd, or the body of one. Else -1."""
-        if isinstance(target, Agent):
-            return target._slot if target._crowd is self else -1
-        return self._slot_by_body.get(id(target), -1)
+    def _load_kernels(self) -> None:
+        pass
 
-    def _remove(self, agent: Agent) -> None:
-        for party in self._roster.parties.after(agent, (CHASE, FLEE)):
-            self._disband(party)
-        self._roster.dismiss(agent._slot)
-        del self._agents[agent._slot]
-        if self._slot_by_body.pop(id(agent.body), None) is not None:
-            for party in self._roster.parties.after(agent.body, (CHASE,)):
-                self._roster.table.rows["quarry"][list(party.members)] = -1
-        self._slots = None
+
+@rehearsal
+def _rehearse_chase() -> None:
+    play_tiny_chase(_BareCrowd)
+
+
+@rehearsal
+def _rehearse_errands() -> None:
+    play_tiny_errands(_BareCrowd)
+
+
+@rehearsal
+def _rehearse_senses() -> None:
+    use_senses(_BareCrowd)
+
+
+@rehearsal
+def _rehearse_side_view() -> None:
+    play_tiny_platformer(_BareCrowd)

@@ -1,11 +1,12 @@
 """Reading files, and saying where in them a fault lies."""
 
 import contextlib
+import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from gamepath.errors import LimitError, MapError, MapNotFoundError
+from gamepath.errors import InvalidValueError, LimitError, MapError, MapNotFoundError
 from gamepath.grid import MAX_CELLS
 
 MAX_FILE_BYTES = 512 * 2**20
@@ -24,9 +25,42 @@ def within(place: object) -> Iterator[None]:
         raise type(error)(f"{printable(str(place))}: {error}") from error.__cause__
 
 
+@contextlib.contextmanager
+def as_map_error() -> Iterator[None]:
+    """Blame the map for a value that another layer refuses."""
+    try:
+        yield
+    except InvalidValueError as error:
+        fault = MapLimitError if isinstance(error, LimitError) else MapError
+        raise fault(f"{error}; mend it in Tiled") from None
+
+
+def blaming[T, R](work: Callable[[T], R], items: Iterable[T]) -> dict[T, R]:
+    """The result for each item. It is `within(item)` for each, at a fraction of the cost."""
+    results = {}
+    for item in items:
+        try:
+            results[item] = work(item)
+        except MapError:
+            with within(item):
+                raise
+    return results
+
+
 def printable(text: str) -> str:
     """Text with control codes and line breaks spelled out, so that a terminal only shows it."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def locate(source: str, folder: Path) -> Path:
+    """The file that a map in a folder refers to.
+
+    Tiled takes ".." off the path as written, where the system would first follow a linked folder.
+    The system's way finds the files of a map that was saved at its real place.
+    """
+    path = folder / source.replace("\\", "/")
+    as_in_tiled = Path(os.path.normpath(path))
+    return as_in_tiled if as_in_tiled.exists() or not path.exists() else path
 
 
 def read_bytes(path: Path) -> bytes:
@@ -41,7 +75,7 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except MapError:
         raise
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise MapNotFoundError("there is no such file; check its path and letter case") from None
     except (OSError, ValueError) as error:
         raise MapError(f"the file cannot be opened: {getattr(error, 'strerror', error)}") from None

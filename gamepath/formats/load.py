@@ -4,17 +4,19 @@ import os
 import reprlib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from gamepath.errors import InvalidTypeError, MapError, MapNotFoundError
+from gamepath.formats.contents import Contents
 from gamepath.formats.files import read_bytes, within
 from gamepath.formats.loaded import LoadedLevel
-from gamepath.formats.options import Names, Options, listed
-from gamepath.formats.rules import check_layer_names
+from gamepath.formats.options import Options, as_costs, as_geometry, if_given
 from gamepath.formats.terrain import Terrain
 from gamepath.formats.text import load_text_map
-from gamepath.formats.tiled.model import TiledMap
 from gamepath.formats.tiled.reader import read_tiled_map
+from gamepath.grid.topology.tiling import ROOT_TWO
 from gamepath.level.bodies import Point
+from gamepath.level.selectors import Selectors
 
 _TILED_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
 _TEXT_SUFFIXES = (".txt", ".map")
@@ -29,40 +31,60 @@ _NOT_MAPS = {
 
 def load_map(
     path: str | os.PathLike[str],
-    walls: Names = None,
-    costs: Mapping[str, float] | None = None,
-    floor: Names = None,
+    walls: Selectors | None = None,
+    costs: Mapping[Any, float] | None = None,
+    floor: Selectors | None = None,
     scaling: float = 1.0,
     subdivide: int = 1,
     diagonal: str = "both_free",
     *,
     offset: Point = (0, 0),
     like_arcade: bool = False,
+    see_through: Selectors | None = None,
+    y_down: bool = False,
+    diagonal_cost: float = ROOT_TWO,
+    cost_on: str = "mean",
 ) -> LoadedLevel:
     """Read a Tiled map (.tmx, .tmj, .json), a Moving AI map (.map) or a text map (.txt).
 
-    Layers' names match in any letter case, and a group's name stands for all its layers. In a
-    text map, characters take the place of layers.
+    `walls`, `floor`, `see_through` and the keys of `costs` are selectors: a name, a function or a
+    list of them. A name may have `*` in it, and matches in any letter case. It stands for the
+    layers or groups so named or, if there is none, for the objects and tiles with that name or
+    class, or with that property true. In a text map it is a character. A function is given each
+    object and each kind of tile in a layer, with `.layer`, `.name`, `.type`, `.properties`,
+    `.kind`, `.id` and `.gid`.
 
     Args:
         path: The map's file.
-        walls: The layer or layers that block. By default, walls are found from layers' names,
-            from properties and from tiles' collision shapes. `[]` says that there are none.
-        costs: The cost of walking on each of these layers, as in `{"Mud": 3}`.
-        floor: The layer or layers outside which nothing can walk.
+        walls: What blocks. By default, walls are found from names, from properties and from
+            tiles' collision shapes. `[]` says that there are none.
+        costs: The cost of walking on each of these, as in `{"Mud": 3}`.
+        floor: The things outside which nothing can walk.
         scaling: As in `arcade.load_tilemap`.
         subdivide: Split each tile into this many cells each way, to keep narrow gaps open.
         diagonal: When a diagonal step is allowed; see `Grid`.
-        offset: The point at the bottom left corner of the map.
+        offset: The point at the bottom left corner of the map; with `y_down`, the top left.
         like_arcade: Put things where `arcade.load_tilemap` draws them, not where Tiled does.
+        see_through: What blocks bodies and not sight. By default, water, lava, pits, holes, fences,
+            windows, and whatever has the property `see_through` or `transparent`.
+        y_down: Whether y grows down the screen, as in pygame and pytmx.
+        diagonal_cost: The length of a diagonal step on `level.grid`; see `Grid`.
+        cost_on: Which cells a step on `level.grid` pays for; see `Grid`.
 
     Raises:
-        MapError: The map cannot be read, nothing in it marks a wall, or it has no such layer.
+        MapError: The map cannot be read, its walls are unclear, or a name matches nothing.
     """
     if not isinstance(path, str | os.PathLike) or not isinstance(os.fspath(path), str):
         raise InvalidTypeError(f"load_map takes the path of a map's file, not {reprlib.repr(path)}")
     file = Path(path)
-    options = Options.checked(walls, costs, floor, scaling, subdivide, diagonal, offset)
+    options = Options(
+        if_given(walls, "walls"),
+        as_costs(costs),
+        if_given(floor, "floor"),
+        if_given(see_through, "see_through"),
+        as_geometry(scaling, subdivide, offset, like_arcade, y_down),
+        {"diagonal": diagonal, "diagonal_cost": diagonal_cost, "cost_on": cost_on},
+    )
     with within(file):
         if str(file).startswith(":"):
             raise MapNotFoundError(
@@ -73,7 +95,8 @@ def load_map(
         if file.suffix.lower() not in _TILED_SUFFIXES:
             raise _not_a_map(file)
         try:
-            return _build(read_tiled_map(file), options, like_arcade)
+            contents = Contents(read_tiled_map(file, like_arcade), options.geometry)
+            return LoadedLevel.from_terrain(contents, Terrain(contents, options), options.steps)
         except RecursionError:
             raise MapError("it, or a file that it uses, is nested too deeply; flatten it") from None
 
@@ -85,22 +108,3 @@ def _not_a_map(file: Path) -> MapError:
         f"this is {next(kinds, 'an unknown kind of file')}, not a map; "
         "name a .tmx, .tmj, .json, .map or .txt file"
     )
-
-
-def _build(tiled_map: TiledMap, options: Options, like_arcade: bool) -> LoadedLevel:
-    if tiled_map.missing and options.walls is None:
-        raise MapNotFoundError(
-            f"its tileset {str(tiled_map.missing[0])!r} is missing; put it there, or name the wall "
-            "layers with walls=, which needs no tileset"
-        )
-    check_layer_names(tiled_map.layers, options)
-    terrain = Terrain(tiled_map, options, like_arcade)
-    if options.walls is None and not any(
-        mark.effect in ("wall", "floor") for mark in terrain.marks
-    ):
-        raise MapError(
-            "nothing in it marks a wall. Name the wall layers with walls=, or call one 'Walls' in "
-            "Tiled, or pass walls=[] if it is open on purpose. "
-            f"Its layers are: {listed([name for layer in tiled_map.layers for name in layer.path])}"
-        )
-    return LoadedLevel._from_terrain(terrain, options.diagonal)

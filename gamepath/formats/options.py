@@ -1,95 +1,75 @@
 """The options of `load_map`, checked."""
 
-import difflib
 import reprlib
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from gamepath.errors import InvalidTypeError, InvalidValueError
 from gamepath.grid.checks import MAX_COST, MIN_COST
+from gamepath.level import Layout
 from gamepath.level.bodies import Point, as_point
+from gamepath.level.selectors import Selector, as_selectors
 
-Names = str | Iterable[str] | None
+
+class Geometry(NamedTuple):
+    """How a map is laid in the game's world."""
+
+    scaling: float
+    subdivide: int
+    offset: Point
+    like_arcade: bool
+    y_down: bool
+
+    def oriented(self, layout: Layout) -> Layout:
+        """A layout with y up, turned over if the game's y is down."""
+        return replace(layout, y_down=self.y_down)
 
 
 @dataclass(frozen=True)
 class Options:
-    """What `load_map` was asked for. `walls` and `floor` are None when not given."""
+    """What `load_map` was asked for. Selectors that were not given are None.
 
-    walls: tuple[str, ...] | None
-    costs: dict[str, float]
-    floor: tuple[str, ...] | None
-    scaling: float
-    subdivide: int
-    diagonal: Any
-    offset: Point
+    Attributes:
+        steps: The arguments of `Grid` that say how steps are taken, which it checks itself.
+    """
 
-    @classmethod
-    def checked(
-        cls,
-        walls: Any,
-        costs: Any,
-        floor: Any,
-        scaling: Any,
-        subdivide: Any,
-        diagonal: Any,
-        offset: Any,
-    ) -> "Options":
-        if not isinstance(subdivide, Integral):
-            raise InvalidTypeError(
-                f"subdivide must be a whole number, not {reprlib.repr(subdivide)}"
-            )
-        if int(subdivide) < 1:
-            raise InvalidValueError(f"subdivide must be 1 or more, not {subdivide}")
-        return cls(
-            _names(walls, "walls"),
-            _costs(costs),
-            _names(floor, "floor"),
-            _positive(scaling, "scaling"),
-            int(subdivide),
-            diagonal,
-            as_point(offset, "offset"),
-        )
+    walls: tuple[Selector, ...] | None
+    costs: dict[Selector, float]
+    floor: tuple[Selector, ...] | None
+    see_through: tuple[Selector, ...] | None
+    geometry: Geometry
+    steps: dict[str, Any]
 
 
-def listed(names: Collection[str], most: int = 20) -> str:
-    """Names for a message, each once."""
-    quoted = [repr(name[:80]) for name in dict.fromkeys(names)]
-    more = f" and {len(quoted) - most} more" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + more or "none"
+def as_geometry(
+    scaling: Any, subdivide: Any, offset: Any, like_arcade: bool, y_down: bool
+) -> Geometry:
+    if not isinstance(subdivide, Integral):
+        raise InvalidTypeError(f"subdivide must be a whole number, not {reprlib.repr(subdivide)}")
+    if int(subdivide) < 1:
+        raise InvalidValueError(f"subdivide must be 1 or more, not {subdivide}")
+    scaling, offset = _positive(scaling, "scaling"), as_point(offset, "offset")
+    return Geometry(scaling, int(subdivide), offset, bool(like_arcade), y_down)
 
 
-def suggestion(name: str, names: Collection[str]) -> str:
-    """A question that offers the nearest of some names, or nothing if none is near."""
-    spelled = {other.casefold(): other for other in names}
-    nearest = difflib.get_close_matches(name.casefold(), spelled, n=1, cutoff=0.5)
-    return f" Did you mean {spelled[nearest[0]]!r}?" if nearest else ""
+def if_given(value: Any, option: str) -> tuple[Selector, ...] | None:
+    return None if value is None else as_selectors(value, option)
 
 
-def _names(value: Any, option: str) -> tuple[str, ...] | None:
-    if value is None:
-        return None
-    if isinstance(value, str):
-        return (value,)
-    if isinstance(value, Iterable):
-        names = tuple(value)
-        if all(isinstance(name, str) for name in names):
-            return names
-    raise InvalidTypeError(
-        f"{option} must be a layer's name or a list of names, not {reprlib.repr(value)}"
-    )
-
-
-def _costs(value: Any) -> dict[str, float]:
+def as_costs(value: Any) -> dict[Selector, float]:
     if value is None:
         return {}
-    if not isinstance(value, Mapping) or not all(isinstance(name, str) for name in value):
+    if not isinstance(value, Mapping):
         raise InvalidTypeError(
-            f"costs must map layers' names to costs, as in {{'Mud': 3}}, not {reprlib.repr(value)}"
+            f"costs must map names to costs, as in {{'Mud': 3}}, not {reprlib.repr(value)}"
         )
-    return {name: _positive(cost, f"the cost of {name!r}") for name, cost in value.items()}
+    return {
+        selector: _positive(cost, f"the cost of {key!r}")
+        for key, cost in value.items()
+        for selector in as_selectors(key, "a key of costs")
+    }
 
 
 def _positive(value: Any, name: str) -> float:

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath.formats.tiled.model import Layer
+from gamepath.formats.tiled.model import Layer, Tile
 from gamepath.formats.tiled.outlines import collision_shapes
 from gamepath.formats.tiled.projection import OWN_PLACE, Ground, Projection
 from gamepath.formats.tiled.tile_data import Gids
 from gamepath.level import Layout, Shape
-from gamepath.level.cover import Mask, cells_of, cover_each
-from gamepath.level.layout import Ints
+from gamepath.level.cover import SPILL, cover_each
+from gamepath.level.layout import Floats, Ints
+from gamepath.level.patches import Mask, cells_of
 
 # Layers are worked through in bands of about this many tiles, to bound the memory.
 _BAND = 2**20
@@ -52,6 +53,31 @@ class Stamper:
                     array, value, np.frombuffer(stamp, np.int64).reshape(-1, 4), tiles, parity
                 )
 
+    def odd_tiles(
+        self, layer: Layer, gids: Iterable[int]
+    ) -> Iterator[tuple[int, list[Shape], Floats]]:
+        """The tile ids that block parts of cells, each with its shapes and its tiles' centres."""
+        projection, shift = self._projection, self._projection.shift(layer)
+        outlines, odd_tiles = {}, set()
+        for gid in gids:
+            tile = layer.tiles[gid]
+            shapes = self._collision_shapes(tile, gid, shift)
+            if not shapes and (shift.any() or any(tile.tileset.offset)):
+                ground = projection.tile_ground(tile, gid)
+                shapes = [Shape(projection.ground_outline(ground) + shift)]
+            outlines[gid] = shapes
+            if shapes and not self._fills_tiles(shapes):
+                odd_tiles.add(tile)
+        odd = {gid: shapes for gid, shapes in outlines.items() if layer.tiles[gid] in odd_tiles}
+        if not odd or layer.gids is None:
+            return
+        ids, places = list(odd), defaultdict(list)
+        corner = np.subtract(layer.corner, self._origin)
+        for index, tiles in _places(layer.gids, [[gid] for gid in ids], corner):
+            places[ids[index]].append(tiles.T)
+        for gid, bands in places.items():
+            yield gid, odd[gid], projection.tiles.centres(np.concatenate(bands))
+
     def on_tiles(self) -> Mask:
         """The cells that lie on the map's tiles: all, unless it is staggered and subdivided."""
         cells, tiles = self._cells, self._projection.tiles
@@ -65,6 +91,28 @@ class Stamper:
             )
         return found
 
+    def _collision_shapes(self, tile: Tile, gid: int, shift: Floats) -> list[Shape]:
+        """A tile's collision shapes, round the centre of its place."""
+        if not tile.collision:
+            return []
+        pose = self._projection.tile_pose(tile, gid)
+        return [
+            Shape(pose.place(points) + shift, closed) for points, closed in collision_shapes(tile)
+        ]
+
+    def _fills_tiles(self, shapes: list[Shape]) -> bool:
+        """Whether shapes round a tile's centre are one block of whole tiles, near enough."""
+        tiles, (points, closed) = self._projection.tiles, shapes[0]
+        if len(shapes) > 1 or not closed or len(points) != len(tiles.outline):
+            return False
+        if tiles.tiling != "square":
+            return bool(np.allclose(points, tiles.outline))
+        corners = tiles.in_cells(points + tiles.first_centre) + 0.5
+        whole = corners.round()
+        sides = np.count_nonzero(whole - np.roll(whole, 1, axis=0), axis=1)
+        is_block = (sides == 1).all() and np.ptp(whole, axis=0).all()
+        return bool(is_block and np.abs(corners - whole).max() <= SPILL / 2)
+
     def _stamps(
         self, layer: Layer, gids: Iterable[int], parity: int, by_shapes: bool
     ) -> Iterator[tuple[bytes, list[int]]]:
@@ -74,10 +122,9 @@ class Stamper:
         owners, outlines = [], []
         for gid in gids:
             tile = layer.tiles[gid]
-            if by_shapes and tile.collision and (shapes := collision_shapes(tile)):
-                pose = projection.tile_pose(tile, gid)
+            if by_shapes and (shapes := self._collision_shapes(tile, gid, shift)):
                 owners.append([gid])
-                outlines.append([Shape(pose.place(p) + shift, closed) for p, closed in shapes])
+                outlines.append(shapes)
             else:
                 whole[projection.tile_ground(tile, gid)].append(gid)
         parts = self._cells.subdivide

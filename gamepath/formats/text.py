@@ -4,23 +4,22 @@ import re
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gamepath.errors import MapError
+from gamepath.formats.characters import Codes, TextAreas, among, characters_of
 from gamepath.formats.files import check_size, read_bytes
 from gamepath.formats.loaded import LoadedLevel
-from gamepath.formats.options import Options, listed
+from gamepath.formats.options import Options
 from gamepath.formats.rules import Mark
-from gamepath.grid import Grid
 from gamepath.level import Layout, MapObject
+from gamepath.level.map_data import MapData
+from gamepath.level.selectors import listed
 
 TILE_SIZE = 32
 
 _MOVING_AI_WALLS = "@OTW"
 _MOVING_AI_FLOOR = ".GS"
 _HEADER = re.compile(r"\s*type\s+\w+\s+((?:(?:height|width)\s+\d{1,9}\s+){2})map[ \t]*\n", re.I)
-
-Codes = NDArray[np.uint32]
 
 
 def load_text_map(path: Path, options: Options) -> LoadedLevel:
@@ -38,7 +37,7 @@ def load_text_map(path: Path, options: Options) -> LoadedLevel:
     level = _build(codes, walls, path, options)
     if not header:
         _check_something_is_wall(codes, level, options)
-        level.objects = _markers(codes, options.subdivide, level.layout)
+        level.objects = _markers(codes, options.geometry.subdivide, level.layout)
     return level
 
 
@@ -62,7 +61,7 @@ def _moving_ai(text: str, header: re.Match[str]) -> Codes:
         raise MapError(
             f"it has {len(codes)} rows, and its header says {size['height']}; it may be cut off"
         )
-    known = _among(codes, _MOVING_AI_WALLS + _MOVING_AI_FLOOR)
+    known = among(codes, _MOVING_AI_WALLS + _MOVING_AI_FLOOR)
     if not known.all():
         y, x = divmod(int(known.argmin()), size["width"])
         raise MapError(
@@ -111,49 +110,45 @@ def _extent(lines: list[str], first: int, end: int) -> tuple[int, int, int]:
     return first, end, min(width, max(len(row.rstrip()) for row in rows))
 
 
-def _among(codes: Codes, characters: str) -> NDArray[np.bool_]:
-    return np.isin(codes, [ord(character) for character in characters])
-
-
-def _characters(names: tuple[str, ...], option: str) -> str:
-    for name in names:
-        if len(name) != 1:
-            raise MapError(
-                f"{option}= names {name!r}, but a text map has no layers; name single characters"
-            )
-    return "".join(names)
-
-
 def _build(codes: Codes, walls: str, path: Path, options: Options) -> LoadedLevel:
-    parts = options.subdivide
+    geometry, parts = options.geometry, options.geometry.subdivide
     height, width = codes.shape
     check_size(width * parts, height * parts, "cells with this subdivide")
     if parts > 1:
         codes = codes.repeat(parts, axis=0).repeat(parts, axis=1)
     why = "the format"
     if options.walls is not None:
-        walls, why = _characters(options.walls, "walls"), "walls="
+        walls, why = characters_of(codes, options.walls, "walls"), "walls="
     marks = [Mark(character, "wall", why) for character in walls]
-    walkable = ~_among(codes, walls)
+    blocked = among(codes, walls)
     if options.floor is not None:
-        walkable &= _among(codes, _characters(options.floor, "floor"))
-        marks += [Mark(character, "floor", "floor=") for character in options.floor]
+        floor = characters_of(codes, options.floor, "floor")
+        blocked |= ~among(codes, floor)
+        marks += [Mark(character, "floor", "floor=") for character in floor]
+    opaque = None
+    if clear := characters_of(codes, options.see_through or (), "see_through"):
+        opaque = blocked & ~among(codes, clear)
+        marks += [Mark(character, "see_through", "see_through=") for character in clear]
     cost = np.ones(codes.shape) if options.costs else None
-    for character in _characters(tuple(options.costs), "costs"):
+    for selector, value in options.costs.items():
         assert cost is not None
-        cost[codes == ord(character)] = options.costs[character]
-        marks.append(Mark(character, "cost", "costs=", options.costs[character]))
-    size = TILE_SIZE * options.scaling
+        characters = characters_of(codes, [selector], "costs")
+        cost[among(codes, characters)] = value
+        marks += [Mark(character, "cost", "costs=", value) for character in characters]
+    size = TILE_SIZE * geometry.scaling
     layout = Layout(
-        "orthogonal", width * parts, height * parts, (size, size), options.offset, parts
+        "orthogonal", width * parts, height * parts, (size, size), geometry.offset, parts
     )
-    return LoadedLevel(Grid(walkable, cost, options.diagonal), layout, [path], marks)
+    data = MapData(blocked, opaque, TextAreas(codes, walls))
+    return LoadedLevel.from_data(
+        data, cost, geometry.oriented(layout), options.steps, [path], marks
+    )
 
 
 def _check_something_is_wall(codes: Codes, level: LoadedLevel, options: Options) -> None:
     """Walls drawn with X or 1 must not pass for an open field."""
     if options.walls is None and options.floor is None and level.grid.walkable.all():
-        others = codes[~_among(codes, ". SG" + "".join(options.costs))]
+        others = codes[~among(codes, ". SG" + "".join(mark.layer for mark in level.marks))]
         if found := [chr(code) for code in np.unique(others)]:
             raise MapError(
                 f"it has no # for a wall, but has {listed(found)}; "

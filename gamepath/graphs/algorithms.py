@@ -1,12 +1,12 @@
 """The four textbook searches, each as one call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from gamepath.errors import LimitError
 from gamepath.graphs.checks import DEFAULT_WEIGHT, check_options
 from gamepath.graphs.spaces import space_of
-from gamepath.graphs.stepping import Node, Search
+from gamepath.graphs.stepping import Search
 from gamepath.grid import Grid
 from gamepath.search.dict_state import DictState
 from gamepath.search.loop import ALGORITHMS, ASTAR, DFS, DIJKSTRA, FOUND
@@ -16,7 +16,7 @@ class ExpansionLimitError(LimitError):
     """A search used up its `max_expansions`, so it is not known whether there is a path."""
 
 
-def astar(
+def astar[Node: Hashable](
     start: Node,
     goal: Node,
     graph: Any,
@@ -48,7 +48,7 @@ def astar(
     return _find(start, goal, graph, "astar", heuristic, max_expansions, weight)
 
 
-def dijkstra(
+def dijkstra[Node: Hashable](
     start: Node,
     goal: Node,
     graph: Any,
@@ -64,7 +64,7 @@ def dijkstra(
     return _find(start, goal, graph, "dijkstra", None, max_expansions, weight)
 
 
-def bfs(
+def bfs[Node: Hashable](
     start: Node,
     goal: Node,
     graph: Any,
@@ -80,7 +80,7 @@ def bfs(
     return _find(start, goal, graph, "bfs", None, max_expansions, weight)
 
 
-def dfs(
+def dfs[Node: Hashable](
     start: Node,
     goal: Node,
     graph: Any,
@@ -116,4 +116,4 @@ def _find(
     space = space_of(start, goal, graph, algorithm, heuristic, weight)
     state = DictState(start, algorithm == ASTAR)
     found = space.advance(state, algorithm, budget)[0] == FOUND
-    return state.path_to(state.last) if found else None
+    return state.path() if found else None

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from gamepath.errors import GamepathError, InvalidTypeError, InvalidValueError
 from gamepath.grid.checks import as_count
-from gamepath.grid.searcher import UNLIMITED
+from gamepath.search.loop import UNLIMITED
 
 DEFAULT_WEIGHT = "weight"
 
@@ -90,7 +90,7 @@ def _check_cost(node: Any, neighbor: Any, cost: Any) -> None:
         if cost >= 0:
             return
         kind: type[Exception] = InvalidValueError
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         kind = InvalidTypeError
     raise kind(
         f"the edge from {node!r} to {neighbor!r} costs {reprlib.repr(cost)}; "

@@ -51,7 +51,7 @@ class GraphRun:
         return self._state.open[node] if self.is_open(node) else self._state.parents[node]
 
     def path(self) -> list[Any]:
-        return self._state.path_to(self.last())
+        return self._state.path()
 
     def cost(self) -> float:
         # Not the goal's G: an overestimate can end the search before a saving is passed on.

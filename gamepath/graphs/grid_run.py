@@ -6,37 +6,38 @@ from typing import Any
 
 import numpy as np
 
-from gamepath._jit import Array, allocating_kernel
-from gamepath.grid import Grid, Path
-from gamepath.grid.box import Box
+from gamepath._compile import Array, allocating_kernel
+from gamepath._compile.handle import Handle
+from gamepath.grid import Grid
 from gamepath.grid.checks import Cell
-from gamepath.grid.searcher import RESUME, Searcher
-from gamepath.grid.tiling import STRAIGHT_TICKS
-from gamepath.search.loop import FOUND
+from gamepath.grid.queries.searcher import RESUME, Searcher
+from gamepath.grid.topology.terrain import FORWARD
+from gamepath.grid.topology.tiling import STRAIGHT_TICKS
 
 
 class GridRun:
     """Like `GraphRun`. Unlike `Grid.find_path` it takes no short cut, so that all of it shows."""
 
     def __init__(self, start: Cell, goal: Cell, grid: Grid, algorithm: int, heuristic: int) -> None:
-        self._grid, self._start = grid, start
-        starts = [grid._node(start, "start")] if grid.walkable[start[::-1]] else []
-        with grid._lock:
-            self._searcher = searcher = Searcher(grid._engine.tables)
-            searcher.begin(np.array(starts, int), grid._node(goal, "goal"), algorithm, heuristic)
+        self._grid, self._start, self._has_links = grid, start, bool(grid.links)
+        starts, engine = np.array([grid.node_of(start, "start")]), grid.engine
+        with engine.lock:
+            engine.refresh()
+            self._searcher = searcher = Searcher(engine.tables, engine.link_table)
+            searcher.begin(starts, grid.node_of(goal, "goal"), algorithm, heuristic, FORWARD)
         self._nodes = nodes = searcher.parts.state.nodes
         self._costs, self._parents, self._open = nodes["cost"], nodes["parent"], nodes["open"]
         self._reached = nodes["stamp"]  # The memory is new, so any stamp is this search's.
 
     def advance(self, budget: int) -> tuple[int, int]:
-        with self._grid._lock:
-            status, expanded, cells, cost = self._searcher.run(RESUME, 0, 0, 0, budget)
-        if status == FOUND:
-            self.found = Path(cells, cost)
+        with self._grid.engine.lock:
+            status, expanded, path = self._searcher.run(RESUME, 0, 0, 0, budget)
+        if path is not None:
+            self.found = path
         return status, expanded
 
     def last(self) -> Cell:
-        return self._grid._cell(int(self._searcher.parts.state.tally["last"]))
+        return self._grid.cell_of(int(self._searcher.parts.state.tally["last"]))
 
     def nodes(self, *, is_open: bool) -> Iterable[Cell]:
         left, top, near = self._explored()
@@ -46,6 +47,8 @@ class GridRun:
     def _explored(self) -> tuple[int, int, Array]:
         """Left, top and contents of a box round all that was reached, to read in place of all."""
         (x, y), nodes = self._start, self._nodes.reshape(self._grid.walkable.shape)
+        if self._has_links:
+            return 0, 0, nodes
         radius, count = 8, -1
         while True:
             left, top = max(0, x - radius), max(0, y - radius)
@@ -57,17 +60,17 @@ class GridRun:
             radius *= 2
 
     def is_open(self, cell: Cell) -> bool:
-        return bool(self._open[self._grid._node(cell, "cell")])
+        return bool(self._open[self._grid.node_of(cell, "cell")])
 
     def g(self, cell: Cell) -> float:
-        node = self._grid._node(cell, "cell")
+        node = self._grid.node_of(cell, "cell")
         return float(self._costs[node]) / STRAIGHT_TICKS if self._reached[node] else inf
 
     def h(self, cell: Cell) -> float:
-        return _estimate(self._searcher.box, self._grid._node(cell, "cell")) / STRAIGHT_TICKS
+        return _estimate(self._searcher.box, self._grid.node_of(cell, "cell")) / STRAIGHT_TICKS
 
     def parent(self, cell: Cell) -> Cell:
-        return self._grid._cell(self._parents.item(self._grid._node(cell, "cell")))
+        return self._grid.cell_of(self._parents.item(self._grid.node_of(cell, "cell")))
 
     def path(self) -> list[Any]:
         return list(self.found)
@@ -75,7 +78,7 @@ class GridRun:
     def cost(self) -> float:
         return self.found.cost
 
-    def survey(self, nodes: Array) -> tuple[Array, Array]:
+    def costs_and_closed(self, nodes: Array) -> tuple[Array, Array]:
         """For many cells, numbered along the rows: G, and whether each is closed."""
         found = self._nodes.take(nodes)
         reached = found["stamp"] != 0
@@ -83,6 +86,6 @@ class GridRun:
 
 
 @allocating_kernel
-def _estimate(box: Box, node: int) -> float:
+def _estimate(box: Handle, node: int) -> float:
     space = box.contents.space
     return space.estimate(node, space.goal)  # type: ignore[no-any-return]

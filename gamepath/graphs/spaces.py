@@ -11,8 +11,8 @@ from gamepath.grid import Grid
 from gamepath.search.dict_state import DictState
 from gamepath.search.loop import BAD_STEP, DFS, advance
 
-Edge = tuple[Any, float]
-Heuristic = Callable[[Any, Any], float]
+type Edge = tuple[Any, float]
+type Heuristic = Callable[[Any, Any], float]
 
 _ONES = itertools.repeat(1.0)
 _UNORDERED = frozenset((set, frozenset))
@@ -26,9 +26,7 @@ class GraphSpace:
     ) -> None:
         self.graph, self.goal, self.estimate = graph, goal, estimate
         self.price, self.weight = price, weight
-
-    def is_goal(self, node: Any) -> bool:
-        return node == self.goal  # type: ignore[no-any-return]
+        self.is_goal = {goal}.__contains__  # It is quicker than a method that compares.
 
     def edges(self, node: Any) -> Iterable[Any]:
         """As they are in a dict of lists, or of dicts of costs."""
@@ -59,7 +57,7 @@ class GraphSpace:
 
 class _GridSpace(GraphSpace):
     def edges(self, node: Any) -> Iterable[Edge]:
-        return self.graph._edges(node)  # type: ignore[no-any-return]
+        return self.graph.edges(node)  # type: ignore[no-any-return]
 
 
 class _UnweightedSpace(GraphSpace):

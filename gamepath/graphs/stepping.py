@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable
 from math import inf
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from gamepath.errors import InvalidValueError
 from gamepath.graphs.checks import DEFAULT_WEIGHT, check_hashable, check_options
@@ -11,15 +11,13 @@ from gamepath.graphs.graph_run import GraphRun
 from gamepath.graphs.grid_run import GridRun
 from gamepath.grid import Grid
 from gamepath.grid.checks import as_count, check_choice
-from gamepath.grid.searcher import UNLIMITED
-from gamepath.grid.spaces import COMPILED_HEURISTICS
-from gamepath.search.loop import ALGORITHMS, FOUND, NO_PATH
+from gamepath.grid.queries.estimates import COMPILED_HEURISTICS
+from gamepath.search.loop import ALGORITHMS, FOUND, NO_PATH, UNLIMITED
 
-Node = TypeVar("Node", bound=Hashable)
-Status = Literal["running", "found", "no_path", "gave_up"]
+type Status = Literal["running", "found", "no_path", "gave_up"]
 
 
-class Search(Generic[Node]):
+class Search[Node: Hashable]:
     """A search that you advance yourself, and can look into between steps.
 
     It finds the very path that the function named by `algorithm` does, and its arguments mean
@@ -62,7 +60,7 @@ class Search(Generic[Node]):
     def _as_node(self, node: Any, name: str = "cell") -> Any:
         graph = self._graph
         if isinstance(graph, Grid):
-            return graph._cell(graph._node(node, name))
+            return graph.cell_of(graph.node_of(node, name))
         check_hashable(node)
         return node
 
@@ -194,7 +192,7 @@ class Search(Generic[Node]):
         return self._run.cost()
 
     @property
-    def _arrays(self) -> GridRun:
-        """For the viewer, which reads many cells at once."""
+    def grid_run(self) -> GridRun:
+        """Internal: for the viewer, which reads many cells at once."""
         assert isinstance(self._run, GridRun)
         return self._run

@@ -2,23 +2,26 @@
 
 import math
 import reprlib
+import struct
 import sys
 from collections.abc import Collection, Iterable
+from itertools import starmap
 from operator import index
 from typing import Any
 
 import numpy as np
 
-from gamepath._jit import Array
+from gamepath._compile import Array, kernel
 from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, OffMapError
-from gamepath.grid.searcher import UNLIMITED
-from gamepath.grid.tiling import DIAGONALS, TILINGS, Rules
+from gamepath.grid.topology.tiling import COST_RULES, DIAGONALS, TILINGS, Rules
+from gamepath.search.loop import UNLIMITED
 
 MAX_CELLS = 4096 * 4096
 MIN_COST, MAX_COST = 1e-12, 1e12
+_PAIR = struct.Struct("2q")
 
-Cell = tuple[int, int]
-CellLike = Any
+type Cell = tuple[int, int]
+type CellLike = Any
 """An (x, y) pair of integers: a tuple, a list or a row of an array."""
 
 
@@ -37,17 +40,61 @@ def check_size(width: int, height: int) -> None:
         raise InvalidValueError(f"a grid needs at least one cell, but this is {width}×{height}")
 
 
-def as_rules(diagonal: str, tiling: str, stagger_axis: str, stagger_index: str) -> Rules:
-    """The options that say how cells touch."""
+def as_rules(
+    diagonal: str,
+    tiling: str,
+    stagger_axis: str,
+    stagger_index: str,
+    diagonal_cost: float,
+    cost_on: str,
+) -> Rules:
+    """The options that say how cells touch, and what steps cost."""
     check_choice(diagonal, DIAGONALS, "diagonal")
     check_choice(tiling, TILINGS, "tiling")
     check_choice(stagger_axis, ("x", "y"), "stagger_axis")
     check_choice(stagger_index, ("odd", "even"), "stagger_index")
-    return Rules(diagonal, tiling, stagger_axis, stagger_index)
+    check_choice(cost_on, COST_RULES, "cost_on")
+    return Rules(
+        diagonal, tiling, stagger_axis, stagger_index, as_diagonal_cost(diagonal_cost), cost_on
+    )
+
+
+def as_diagonal_cost(value: Any) -> float:
+    """The length of a diagonal step."""
+    if not isinstance(value, int | float | np.integer | np.floating):
+        raise InvalidTypeError(f"diagonal_cost must be a number, not {reprlib.repr(value)}")
+    if not 1 <= value <= 2:
+        raise InvalidValueError(
+            f"diagonal_cost must be from 1 to 2, not {reprlib.repr(value)}; "
+            'for no diagonal steps, use diagonal="never"'
+        )
+    return float(value)
+
+
+def as_link_cost(value: Any) -> float:
+    """What crossing a link costs."""
+    if (cost := as_amount(value, "a link's cost")) > MAX_COST:
+        raise InvalidValueError(f"a link's cost must be from 0 to {MAX_COST:g}, not {cost:g}")
+    return cost
+
+
+def as_steps(value: Any, name: str) -> int:
+    """A whole number from 0 up."""
+    try:
+        steps = index(value)
+    except TypeError:
+        raise InvalidTypeError(
+            f"{name} must be a whole number of steps, not {reprlib.repr(value)}"
+        ) from None
+    if steps < 0:
+        raise InvalidValueError(f"{name} must be 0 or more, not {reprlib.repr(value)}")
+    return steps
 
 
 def as_amount(value: Any, name: str) -> float:
     """A number from 0 up, infinity included."""
+    if type(value) in (int, float) and 0 <= value < UNLIMITED:
+        return float(value)
     if not isinstance(value, int | float | np.integer | np.floating):
         raise InvalidTypeError(f"{name} must be a number, not {reprlib.repr(value)}")
     if not value >= 0:
@@ -62,15 +109,24 @@ def as_count(value: Any, name: str) -> int:
     return math.ceil(min(as_amount(value, name), UNLIMITED))
 
 
+def as_pair(cell: CellLike, name: str) -> Cell:
+    """A cell as a tuple, whether or not it is on the grid."""
+    try:
+        x, y = cell
+        return index(x), index(y)
+    except TypeError, ValueError:
+        raise InvalidTypeError(
+            f"{name} must be a cell, an (x, y) pair of integers, not {reprlib.repr(cell)}"
+        ) from None
+
+
 def as_node(cell: CellLike, width: int, height: int, name: str) -> int:
     """The number of a cell, counting along the rows."""
     try:
         x, y = cell
         x, y = index(x), index(y)
-    except (TypeError, ValueError):
-        raise InvalidTypeError(
-            f"{name} must be a cell, an (x, y) pair of integers, not {reprlib.repr(cell)}"
-        ) from None
+    except TypeError, ValueError:
+        x, y = as_pair(cell, name)
     if 0 <= x < width and 0 <= y < height:
         return y * width + x
     raise OffMapError(
@@ -81,20 +137,38 @@ def as_node(cell: CellLike, width: int, height: int, name: str) -> int:
 
 def as_nodes(cells: Any, width: int, height: int, name: str) -> Array:
     """The numbers of a list of cells."""
-    array = as_numbers(_listed(cells), name)
-    if array.shape in ((0,), (0, 2)):
-        return np.empty(0, np.int64)
-    if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind not in "iu":
-        raise InvalidTypeError(
-            f"{name} must be a list of (x, y) pairs of integers, not {reprlib.repr(cells)}"
-        )
-    array = array.astype(np.int64, copy=False)
-    try:
-        return np.ravel_multi_index((array[:, 1], array[:, 0]), (height, width))
-    except ValueError:
-        outside = ((array < 0) | (array >= (width, height))).any(axis=1)
-        as_node(array[outside][0], width, height, f"in {name}, cell")
-        raise
+    if type(cells) is not list:
+        cells = _listed(cells)
+    numbers = None
+    if type(cells) is list:
+        # For a list of tuples this is many times quicker than numpy, which explains any fault.
+        try:  # noqa: SIM105 (`suppress` would take as long as a short list does)
+            numbers = np.frombuffer(bytearray().join(starmap(_PAIR.pack, cells)), np.int64)
+        except struct.error, TypeError:
+            pass
+    if numbers is None:
+        array = as_numbers(cells, name)
+        is_pairs = array.ndim == 2 and array.shape[1] == 2 and array.dtype.kind in "iu"
+        if not is_pairs and array.shape not in ((0,), (0, 2)):
+            raise InvalidTypeError(
+                f"{name} must be a list of (x, y) pairs of integers, not {reprlib.repr(cells)}"
+            )
+        numbers = array.astype(np.int64, order="C").ravel()
+    count = _number_cells(numbers, width, height)
+    if 2 * count < len(numbers):
+        as_node(np.asarray(cells)[count], width, height, f"in {name}, cell")
+    return numbers[:count]
+
+
+@kernel
+def _number_cells(numbers: Array, width: int, height: int) -> int:
+    """Turn x, y, x, y... into nodes, in place, up to the first cell off the grid. Count them."""
+    for k in range(len(numbers) // 2):
+        x, y = numbers[2 * k], numbers[2 * k + 1]
+        if not (0 <= x < width and 0 <= y < height):
+            return k
+        numbers[k] = y * width + x
+    return len(numbers) // 2
 
 
 def as_ends(pairs: Any) -> Array:
@@ -114,18 +188,18 @@ def as_numbers(values: Any, name: str) -> Array:
     """An array of booleans or real numbers, not copied if it already is one."""
     try:
         array = np.asarray(values)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InvalidValueError(f"the rows of {name} must all have the same length") from None
     if array.dtype.kind not in "biuf":
         raise InvalidTypeError(f"{name} must hold numbers, not {reprlib.repr(values)}")
     return array
 
 
-def as_flags(values: Any) -> Array:
-    """A fresh array that is True where a cell is walkable."""
-    array = as_numbers(values, "walkable")
+def as_flags(values: Any, name: str = "walkable") -> Array:
+    """A fresh array of True and False."""
+    array = as_numbers(values, name)
     if array.dtype.kind == "f" and np.isnan(array).any():
-        raise InvalidValueError("walkable holds NaN; use True for floor and False for a wall")
+        raise InvalidValueError(f"{name} holds NaN; use True for floor and False for a wall")
     return np.asarray(np.not_equal(array, 0, order="C"))
 
 

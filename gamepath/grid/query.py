@@ -1,16 +1,14 @@
 """A search that runs a slice at a time."""
 
 from math import inf
-from typing import TYPE_CHECKING
 
 from gamepath.grid.checks import as_count
-from gamepath.grid.path import Path, price
-from gamepath.grid.searcher import AUTO, RESUME, Searcher
-from gamepath.grid.spaces import TIGHTEST
-from gamepath.search.loop import FOUND, RUNNING
-
-if TYPE_CHECKING:
-    from gamepath.grid.grid import Grid
+from gamepath.grid.engine import Engine
+from gamepath.grid.finding import price_now
+from gamepath.grid.path import Path
+from gamepath.grid.queries.estimates import TIGHTEST
+from gamepath.grid.queries.searcher import AUTO, REPEATABLE, RESUME, Searcher
+from gamepath.search.loop import RUNNING
 
 _MAX_STARTS = 4
 
@@ -35,8 +33,9 @@ class Query:
     """
 
     __slots__ = (
+        "_algorithm",
         "_ends",
-        "_grid",
+        "_engine",
         "_over",
         "_searcher",
         "_starts",
@@ -45,51 +44,55 @@ class Query:
         "path",
     )
 
-    def __init__(self, grid: "Grid", start: int, goal: int) -> None:
+    def __init__(self, engine: Engine, start: int, goal: int, repeatable: bool) -> None:
         self.path: Path | None = None
         self.expansions = self._starts = self._version = 0
-        self._grid, self._ends, self._over = grid, (start, goal), False
+        self._engine, self._ends, self._over = engine, (start, goal), False
+        self._algorithm = REPEATABLE if repeatable else AUTO
         self._searcher: Searcher | None = None
 
     def advance(self, expansions: int) -> bool:
         """Expand up to this many nodes. Return whether the search is over."""
         budget = as_count(expansions, "expansions")
-        with self._grid._lock:
+        with self._engine.lock:
             if not self._over:
                 self._over = self._run(budget)
             return self._over
 
     def _run(self, budget: int) -> bool:
-        engine, (start, goal) = self._grid._engine, self._ends
+        engine, (start, goal) = self._engine, self._ends
         is_stale = self._version != engine.log.version
         if self._searcher is None or (is_stale and self._starts < _MAX_STARTS):
             self._starts, self._version, is_stale = self._starts + 1, engine.log.version, False
+            self._release()
+            if engine.is_directed and not engine.joins(start, goal):
+                return True
+            if self._algorithm == REPEATABLE:
+                engine.builder.build_jumps()
         else:
             start = RESUME
-        searcher, budget = (
-            self._searcher or engine.searcher,
-            engine.builder.share_for_search(budget),
-        )
-        status, expanded, cells, cost = searcher.run(start, goal, AUTO, TIGHTEST, budget)
+        if self._algorithm == AUTO:
+            budget = engine.builder.share_for_search(budget)
+        searcher = self._searcher or engine.searcher
+        status, expanded, path = searcher.run(start, goal, self._algorithm, TIGHTEST, budget)
         self.expansions += expanded
         if status == RUNNING:
             self._searcher = self._searcher or engine.lend_searcher()
-        engine.builder.earn_in_slices(expanded)
-        engine.take_new_tables()
+        if self._algorithm == AUTO:
+            engine.builder.earn_in_slices(expanded)
         if status == RUNNING:
             return False
         self._release()
         if is_stale:
-            cost = price(engine.box, cells) if status == FOUND else inf
-            if cost == inf:
+            if path is None or (cost := price_now(engine, path)) == inf:
                 return not engine.joins(*self._ends)
-        if status == FOUND:
-            self.path = Path(cells, cost)
+            path.cost = cost
+        self.path = path
         return True
 
     def _release(self) -> None:
         if self._searcher is not None:
-            self._grid._engine.spare_searchers.append(self._searcher)
+            self._engine.spare_searchers.append(self._searcher)
             self._searcher = None
 
     __del__ = _release

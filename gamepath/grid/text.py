@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gamepath._jit import Array
+from gamepath._compile import Array
 from gamepath.errors import InvalidTypeError, InvalidValueError
 from gamepath.grid.checks import as_cost, check_size
 

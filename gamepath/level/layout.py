@@ -1,34 +1,36 @@
 """Where each cell lies, in all five of Tiled's orientations."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gamepath._compile import allocating_kernel, inline_kernel
 from gamepath.errors import InvalidValueError, LimitError
 from gamepath.grid.checks import check_choice, read_only
-from gamepath.level.bodies import Bounds, Point, as_point, as_size
+from gamepath.level.bodies import MAX_COORDINATE, Bounds, Point, as_point, as_size
+from gamepath.level.checks import as_flag
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type CellFinder = tuple[float, ...]
 
 ORIENTATIONS = ("orthogonal", "isometric", "oblique", "staggered", "hexagonal")
 
 MIN_TILE_SIZE = 1e-3
-MAX_COORDINATE = 1e12
 
-# Points far off the map are held to this many cells, so that they still fit an integer.
-_FAR = 2.0**40
+_MOST_ALONG_A_SIDE = 2**40
 # Rounding must not move a point on an edge out of the cell that the edge belongs to.
-_ROUNDING = np.array([0.5 + 1e-9, 0.5 - 1e-9])
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The geometry of a level. Points are in pixels, y up.
+    """The geometry of a level. Points are in pixels, with y up unless `y_down`.
 
     A cell's centre is `first_centre + (x, y) @ basis`, where every other row or column of a
     staggered or hexagonal map is half a cell further along.
@@ -38,12 +40,13 @@ class Layout:
         width: The number of columns of cells.
         height: The number of rows of cells.
         tile_size: The width and height of a whole tile.
-        offset: The point at the bottom left of the box round the map.
+        offset: The point at the bottom left of the box round the map; with `y_down`, top left.
         subdivide: The number of cells along a tile's side.
         stagger_axis: "y" if every other row is shifted, "x" if every other column is.
         stagger_index: Whether the "odd" or the "even" ones are shifted.
         hex_side: The length of a hexagon's two sides that lie along the stagger axis.
         skew: How far right each row of oblique tiles is moved, and how far down each column.
+        y_down: Whether y grows down the screen, as in pygame.
     """
 
     orientation: str
@@ -56,6 +59,7 @@ class Layout:
     stagger_index: str = "odd"
     hex_side: float = 0.0
     skew: Point = (0.0, 0.0)
+    y_down: bool = False
 
     def __post_init__(self) -> None:
         check_choice(self.orientation, ORIENTATIONS, "orientation")
@@ -65,9 +69,10 @@ class Layout:
             tile_size=as_size(self.tile_size, "tile_size"),
             offset=as_point(self.offset, "offset"),
             skew=as_point(self.skew, "skew"),
+            y_down=as_flag(self.y_down, "y_down"),
         )
         for count in (self.width, self.height, self.subdivide):
-            if not isinstance(count, Integral) or not 0 < count < _FAR:
+            if not isinstance(count, Integral) or not 0 < count < _MOST_ALONG_A_SIDE:
                 raise InvalidValueError("width, height and subdivide must be whole and above 0")
         longest = self.tile_size[self.stagger_axis == "y"] if self.tiling == "hexagonal" else 0
         if not isinstance(self.hex_side, Real) or not 0 <= self.hex_side <= longest:
@@ -81,6 +86,28 @@ class Layout:
         """The `Grid.tiling` that goes with this layout."""
         return self.orientation if self.orientation in ("staggered", "hexagonal") else "square"
 
+    @property
+    def mirror(self) -> tuple[int, int]:
+        """Internal: what turns a step with y up into one of this layout."""
+        return 1, -1 if self.y_down else 1
+
+    @cached_property
+    def pitch(self) -> float:
+        """Internal: the mean number of pixels between the centres of cells that share an edge."""
+        steps = self.outline + np.roll(self.outline, 1, axis=0)
+        return float(np.hypot(*steps.T).mean())
+
+    @cached_property
+    def cell_finder(self) -> CellFinder:
+        """Internal: the numbers that `cell_at` needs."""
+        axis = -1 if self.tiling == "square" else int(self.stagger_axis == "y")
+        length = self.tile_size[axis]
+        slant = 2 * (length - self.hex_side) / (length + self.hex_side)
+        row_rounding = 0.5 + (_ROUNDING if self.y_down else -_ROUNDING)
+        parity = self.stagger_index == "even"
+        numbers = *self.first_centre, *self._inverse.flat, row_rounding, axis, parity, slant
+        return tuple(map(float, numbers))
+
     @cached_property
     def basis(self) -> Floats:
         """A (2, 2) array: the step in pixels to the next column, and that to the next row."""
@@ -93,22 +120,24 @@ class Layout:
             steps = [(width, 0), (0, -(height + self.hex_side) / 2)]
         else:
             steps = [((width + self.hex_side) / 2, 0), (0, -height)]
-        return read_only(np.array(steps, float) / self.subdivide)
+        return read_only(np.array(steps, float) * self.mirror / self.subdivide)
 
     @cached_property
     def outline(self) -> Floats:
-        """The (k, 2) corners of a cell round its centre, anticlockwise."""
+        """The (k, 2) corners of a cell round its centre, anticlockwise on the screen."""
         if self.tiling == "square":
             return read_only(np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) @ self.basis / 2)
         across, along = self.tile_size[:: 1 if self.stagger_axis == "y" else -1]
         side = self.hex_side
         half = [(0, -along), (across, -side), (across, side)][: 3 if side else 2]
         corners = np.array(half + [(-x, -y) for x, y in half]) / (2 * self.subdivide)
-        return read_only(corners if self.stagger_axis == "y" else corners[::-1, ::-1].copy())
+        return read_only(
+            (corners if self.stagger_axis == "y" else corners[::-1, ::-1]) * self.mirror
+        )
 
     @cached_property
     def bounds(self) -> Bounds:
-        """Left, bottom, right and top of the box round the map."""
+        """The least x and y of the box round the map, then the greatest."""
         right, top = (self.offset + np.ptp(self._extent, axis=0)).tolist()
         return *self.offset, right, top
 
@@ -124,16 +153,10 @@ class Layout:
     def cells_at(self, points: ArrayLike) -> Ints:
         """The cells under an (n, 2) array of finite points. They may be off the map.
 
-        On an orthogonal map a cell has its left and bottom edges, so that (0, 0) is on the map.
+        On an orthogonal map a cell has the edges with the least x and y, so (0, 0) is on the map.
         """
-        places = self.in_cells(points).clip(-_FAR, _FAR)
-        if self.tiling == "square":
-            return np.asarray(np.floor(places + _ROUNDING), np.int64)
-        axis = int(self.stagger_axis == "y")
-        line = np.floor(places[..., axis])
-        before, gap_before = self._nearest_in_line(places, line, axis)
-        after, gap_after = self._nearest_in_line(places, line + 1, axis)
-        return np.where((gap_before < gap_after)[..., None], before, after).astype(np.int64)
+        places = np.array(points, float, order="C")
+        return _cells_at(self.cell_finder, places.reshape(-1, 2)).reshape(places.shape)
 
     def in_cells(self, points: ArrayLike) -> Floats:
         """Points in units of `basis`: a cell's centre comes out as `staggered(cell)`."""
@@ -148,6 +171,12 @@ class Layout:
             places[..., 1 - axis] += self._shift(places[..., axis])
         return places
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({f.name: state.get(f.name, f.default) for f in fields(self)})
+
     def _check_extent(self) -> None:
         if min(self.tile_size) < MIN_TILE_SIZE:
             raise LimitError(f"a tile must be at least {MIN_TILE_SIZE} px, not {self.tile_size}")
@@ -157,15 +186,6 @@ class Layout:
 
     def _shift(self, lines: Floats) -> Floats:
         return (lines + (self.stagger_index == "even")) % 2 / 2
-
-    def _nearest_in_line(self, places: Floats, line: Floats, axis: int) -> tuple[Floats, Floats]:
-        """The nearest cell of a row or column, and a distance that ties along slanted edges."""
-        across = places[..., 1 - axis] - self._shift(line)
-        nearest = np.floor(across + 0.5)
-        length = self.tile_size[axis]
-        slant = 2 * (length - self.hex_side) / (length + self.hex_side)
-        gap = abs(places[..., axis] - line) + abs(across - nearest) * slant
-        return np.stack((nearest, line) if axis else (line, nearest), axis=-1), gap
 
     @cached_property
     def _inverse(self) -> Floats:
@@ -179,3 +199,32 @@ class Layout:
         centres = self.staggered([(x, y) for x in columns for y in rows]) @ self.basis
         reach = self.outline.max(axis=0)
         return np.array([centres.min(axis=0) - reach, centres.max(axis=0) + reach])
+
+
+@inline_kernel
+def cell_at(finder: CellFinder, x: float, y: float) -> tuple[int, int]:
+    """The cell under a point that is within MAX_COORDINATE. It may be off the map."""
+    first_x, first_y, a, b, c, d, row_rounding, axis, parity, slant = finder
+    x, y = x - first_x, y - first_y
+    x, y = x * a + y * c, x * b + y * d
+    if axis < 0:
+        return math.floor(x + 0.5 + _ROUNDING), math.floor(y + row_rounding)
+    across, along = (x, y) if axis else (y, x)
+    least, best = math.inf, (0, 0)
+    for line in range(math.floor(along), math.floor(along) + 2):
+        shifted = across - (line + parity) % 2 / 2
+        nearest = math.floor(shifted + 0.5)
+        # This distance ties along the slanted edges of the cells.
+        gap = abs(along - line) + abs(shifted - nearest) * slant
+        if gap <= least:
+            least, best = gap, ((nearest, line) if axis else (line, nearest))
+    return best
+
+
+@allocating_kernel
+def _cells_at(finder: CellFinder, points: Floats) -> Ints:
+    cells, far = np.empty(points.shape, np.int64), 2 * MAX_COORDINATE
+    for index in range(len(points)):
+        x, y = min(max(points[index, 0], -far), far), min(max(points[index, 1], -far), far)
+        cells[index, 0], cells[index, 1] = cell_at(finder, x, y)
+    return cells

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamepath._jit import Array, compiled_methods, record
+from gamepath._compile import Array, compiled_methods, record
 from gamepath.search.heap import heap_pop, heap_push
 
 # A node's fields count only while its stamp is the search's, so nothing needs clearing.
@@ -50,10 +50,10 @@ class ArrayState(NamedTuple):
         tally, entry = self.tally, self.nodes[np.uint32(node)]
         entry.cost, entry.parent, entry.stamp, entry.open = cost, parent, tally.stamp, True
         tally.reached += 1
-        top = len(self.keys) - tally.stacked
+        top = np.uint32(len(self.keys) - tally.stacked)
         shaved = key * (1 - _ROUNDING)
         if shaved <= tally.key and (tally.stacked == 0 or shaved <= self.keys[top]):
-            self.keys[top - 1], self.items[top - 1] = key, node
+            self.keys[np.uint32(top - 1)], self.items[np.uint32(top - 1)] = key, node
             tally.stacked += 1
         else:
             heap_push(self.keys, self.items, tally.heaped, float(key), node)
@@ -62,7 +62,7 @@ class ArrayState(NamedTuple):
     def take(self) -> tuple[int, float]:
         tally, keys = self.tally, self.keys
         while tally.stacked or tally.heaped:
-            top = len(keys) - tally.stacked
+            top = np.uint32(len(keys) - tally.stacked)
             if tally.stacked and (tally.heaped == 0 or keys[top] * (1 - _ROUNDING) <= keys[0]):
                 tally.key, node = keys[top], self.items[top]
                 tally.stacked -= 1

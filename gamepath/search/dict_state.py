@@ -23,65 +23,70 @@ class _NoCost(int):
 
 
 NO_COST = _NoCost()
+# A way to a node: its key, its age, the node, its cost, and the entry of the node before it.
+type _Entry = tuple[float, int, Any, float, Any]
 
 
 class DictState:
-    """A `State` in dicts. Nodes are never compared: equal keys are taken in order of age.
+    """A `State` in a dict and a heap. Nodes are never compared: equal keys go by age.
 
     The newest first suits A*, as it is nearer the goal; the oldest first is less work for the heap.
-    Hashing nodes is much of a search's time, so this keeps only what it takes to find a path.
-    It lacks `is_closed`: DFS needs a `TrackedState`.
+    Each call from the loop counts here, so this keeps only what it takes to find a path: an entry
+    of the heap points to the entry that was being expanded. DFS needs a `TrackedState`.
     """
 
+    __slots__ = ("_ageing", "_heap", "_order", "_taken", "cost_to_beat", "costs")
+
     def __init__(self, start: Hashable, newest_first: bool = True) -> None:
-        self.costs: dict[Any, float] = {}
-        self.parents: dict[Any, Any] = {}  # Of the nodes that were taken.
-        self.last: Any = start
-        self._heap: list[tuple[float, int, Any, float, Any]] = []
-        self._order, self._ageing = 0, -1 if newest_first else 1
-        self.reach(start, start, NO_COST, 0)
+        self.costs: dict[Any, float] = {start: NO_COST}
+        self.cost_to_beat: Callable[[Any, float], float] = self.costs.get
+        self._ageing = self._order = -1 if newest_first else 1
+        self._taken: _Entry = 0.0, self._order, start, NO_COST, None
+        self._heap: list[_Entry] = [self._taken]
 
     def reach(self, node: Any, parent: Any, cost: float, key: float) -> None:
         if key != key:
             raise InvalidValueError(f"the heuristic gave NaN for {reprlib.repr(node)}")
         self.costs[node] = cost
         self._order = order = self._order + self._ageing
-        heappush(self._heap, (key, order, node, cost, parent))
+        heappush(self._heap, (key, order, node, cost, self._taken))
 
     def take(self) -> tuple[Any, float]:
         heap = self._heap
         while heap:
-            _, _, node, cost, parent = heappop(heap)
+            _, _, node, cost, _ = entry = heappop(heap)
             if self.costs[node] is cost:  # Or else a later way has replaced this one.
-                self.parents[node] = parent
-                self.last = node
+                self._taken = entry
                 return node, cost
         return None, -1
-
-    @property
-    def cost_to_beat(self) -> Callable[[Any, float], float]:
-        return self.costs.get
 
     def reaches(self) -> int:
         return abs(self._order)
 
-    def path_to(self, node: Any) -> list[Any]:
-        """The nodes from the start, which is its own parent, to this one, which was taken."""
-        path = [node]
-        while (parent := self.parents[node]) is not node and parent != node:
-            path.append(node := parent)
+    @property
+    def last(self) -> Any:
+        """The node that was taken last."""
+        return self._taken[2]
+
+    def path(self) -> list[Any]:
+        """The nodes from the start to the one that was taken last."""
+        path, entry = [], self._taken
+        while entry is not None:
+            path.append(entry[2])
+            entry = entry[4]
         return path[::-1]
 
 
 class TrackedState(DictState):
-    """Also knows which nodes are open, and from where.
+    """Also knows which nodes are open, and each node's parent. The start is its own.
 
     A search that is looked into needs that, and so does DFS, whose ways are not told apart by cost.
     """
 
     def __init__(self, start: Hashable, newest_first: bool) -> None:
-        self.open: dict[Any, Any] = {}  # Each with its parent.
         super().__init__(start, newest_first)
+        self.open: dict[Any, Any] = {start: start}  # Each with its parent.
+        self.parents: dict[Any, Any] = {}  # Of the nodes that were taken.
 
     def reach(self, node: Any, parent: Any, cost: float, key: float) -> None:
         DictState.reach(self, node, parent, cost, key)
@@ -89,11 +94,11 @@ class TrackedState(DictState):
 
     def take(self) -> tuple[Any, float]:
         while self._heap:
-            node = heappop(self._heap)[2]
-            if node in self.open:
+            _, _, node, cost, _ = entry = heappop(self._heap)
+            if node in self.open and self.costs[node] is cost:
                 self.parents[node] = self.open.pop(node)
-                self.last = node
-                return node, self.costs[node]
+                self._taken = entry
+                return node, cost
         return None, -1
 
     def is_closed(self, node: Any) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamepath._jit import Array, inline_kernel
+from gamepath._compile import Array, inline_kernel
 
 
 @inline_kernel

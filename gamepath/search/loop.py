@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from math import inf
 from typing import Any, Protocol
 
-from gamepath._jit import inline_kernel
+from gamepath._compile import inline_kernel
 
 BFS, DFS, DIJKSTRA, ASTAR = range(4)
 ALGORITHMS = {"astar": ASTAR, "dijkstra": DIJKSTRA, "bfs": BFS, "dfs": DFS}
 
 RUNNING, FOUND, NO_PATH, BAD_STEP = range(4)
+UNLIMITED = 1 << 60
+"""A budget of work that never runs out."""
 
 
 class Space(Protocol):
@@ -63,22 +65,23 @@ def advance(
     """
     by_cost, guided = algorithm >= DIJKSTRA, algorithm == ASTAR
     goal, estimate, cost_to_beat = space.goal, space.estimate, state.cost_to_beat
+    is_goal = space.is_goal
     for expanded in range(budget):
         node, cost_here = state.take()
         if cost_here < 0.0:
             return NO_PATH, expanded
-        if space.is_goal(node):
+        if is_goal(node):
             return FOUND, expanded + 1
-        for edge in space.edges(node):
+        for neighbor in space.edges(node):
             if price is not None:
-                neighbor, step = edge, price(node, edge)
+                step = price(node, neighbor)
             else:
-                neighbor, step = edge
+                neighbor, step = neighbor  # With no name left for the pair, a dict can reuse it.
                 if weight is not None:
                     step = step.get(weight, 1.0)
-            if not step >= 0.0:
-                return BAD_STEP, expanded
             cost = cost_here + step
+            if not cost >= cost_here:  # Python compares two floats faster than an int with 0.0.
+                return BAD_STEP, expanded
             if by_cost:
                 # This reopens closed nodes too, so an inconsistent heuristic stays optimal.
                 if cost < cost_to_beat(neighbor, inf):

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import arcade
@@ -105,3 +106,37 @@ def test_two_groups_may_each_have_a_layer_of_one_name(tmp_path):
     ]
     tile_map = arcade.load_tilemap(small_map(tmp_path, *groups), lazy=True)
     assert making.picture(from_tilemap(tile_map)) == "#.#"
+
+
+@pytest.mark.parametrize("inner", ["", "<ellipse/>", '<polygon points="0,0 32,0 32,32 0,32"/>'])
+def test_shapes_with_a_placement_of_their_own_are_refused(tmp_path, inner):
+    walls = making.objects("Walls", making.shape(32, 0, 32, 32, inner, id=1), id=1)
+    path = small_map(tmp_path, walls)
+    moved = arcade.load_tilemap(path, 2, offset=arcade.Vec2(5, 7), lazy=True)
+    assert making.picture(from_tilemap(moved)) == ".#."
+    with pytest.raises(gp.MapError, match=r"shapes of layer 'Walls'.*layer_options"):
+        from_tilemap(arcade.load_tilemap(path, layer_options={"Walls": {"offset": (32, 0)}}))
+
+
+def test_a_json_template_overrules_its_instances_as_in_arcade(tmp_path):
+    template = {"type": "template", "object": {"name": "", "type": "", "width": 32, "height": 32}}
+    template["object"] |= {"rotation": 0, "visible": True}
+    making.write(tmp_path, json.dumps(template), "wall.tj")
+    thing = {"id": 1, "template": "wall.tj", "x": 0, "y": 0, "width": 64}
+    walls = {"type": "objectgroup", "name": "Walls", "objects": [thing], "draworder": "topdown"}
+    document = {"orientation": "orthogonal", "renderorder": "right-down", "infinite": False}
+    document |= {"width": 3, "height": 1, "tilewidth": 32, "tileheight": 32, "tilesets": []}
+    document |= {"version": "1.10", "tiledversion": "1.10", "nextlayerid": 9, "nextobjectid": 9}
+    document["layers"] = [walls | {"id": 1, "x": 0, "y": 0, "opacity": 1, "visible": True}]
+    path = making.write(tmp_path, json.dumps(document), "map.tmj")
+    tile_map = arcade.load_tilemap(path)
+    level = from_tilemap(tile_map)
+    assert set(level.objects[0].points) == set(tile_map.object_lists["Walls"][0].shape)
+    assert (making.picture(level), making.picture(gp.load_map(path))) == ("#..", "##.")
+
+
+def test_a_hex_layout_is_refused_by_its_name():
+    tile_map = arcade.load_tilemap(DUNGEON, lazy=True)
+    tile_map.hex_layout = object()
+    with pytest.raises(gp.MapError, match="hex_layout"):
+        from_tilemap(tile_map)

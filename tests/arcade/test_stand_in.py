@@ -7,6 +7,7 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyglet.math import Vec3
 
 import gamepath as gp
 from gamepath.arcade import AStarBarrierList, astar_calculate_path
@@ -162,3 +163,30 @@ def test_arcades_own_example_runs_on_the_stand_in(window, monkeypatch):
     monkeypatch.setattr(arcade, "astar_calculate_path", astar_calculate_path)
     ours = path_in_example()
     assert (ours[0], ours[-1], len(ours)) == (theirs[0], theirs[-1], len(theirs))
+
+
+@pytest.mark.parametrize("whose", [0, 1])
+@pytest.mark.parametrize(
+    ("points", "scale"),
+    [
+        ([(-32, -8), (32, -8), (32, 8), (-32, 8), (-32, -8)], (1, 1)),
+        ([(-32, -8), (32, -8), (32, 8), (-32, 8)], (-1, 1)),
+        ([(20, -8), (90, -8), (90, 8), (20, 8)], (1, 1)),
+    ],
+)
+def test_odd_hit_boxes_collide_as_this_arcade_has_them(points, scale, whose):
+    sprites = [arcade.SpriteSolidColor(64, 16, 64, 64), box(64, 64, 16)][:: 1 - 2 * whose]
+    odd = sprites[whose]
+    odd.scale = scale
+    odd.hit_box = arcade.hitbox.HitBox(points, odd.position, odd.scale)
+    walls = arcade.SpriteList(lazy=True)
+    walls.extend([sprites[1], box(0, 0)])
+    arguments = sprites[0], walls, 8, 0, 160, 0, 128
+    ours = AStarBarrierList(*arguments).barrier_list
+    assert sprites[0].position == (64, 64)
+    assert ours == arcade.AStarBarrierList(*arguments).barrier_list
+
+
+def test_a_point_of_the_camera_is_taken():
+    path = astar_calculate_path((0, 0), Vec3(40, 5, 0), barriers_from(".."))
+    assert path == [(0, 0), (32, 0)]

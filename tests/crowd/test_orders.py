@@ -5,6 +5,7 @@ import math
 import arcade
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 import gamepath as gp
 from tests.crowd.scenes import level_of, open_level, play, thing
@@ -103,9 +104,9 @@ def test_only_sprites_that_moved_are_written(crowd):
 
 def test_a_patrol_loops_and_resumes_after_a_chase(crowd):
     beat, agent = [(50, 50), (250, 50), (250, 250)], crowd.add((50, 50), 400)
-    track = play(crowd, 4, each=lambda _: agent.patrol(beat))[:, 0].tolist()
-    visits = [beat.index(tuple(point)) for point in track if tuple(point) in beat]
-    assert visits[2:8] == [1, 2, 0, 1, 2, 0]
+    track = play(crowd, 4, each=lambda _: agent.patrol(beat))[:, 0]
+    frames, corners = np.nonzero(cdist(track, beat) <= 400 / 60 / 2 + 1e-6)
+    assert corners[np.diff(frames, prepend=-9) > 1][:7].tolist() == [0, 1, 2, 0, 1, 2, 0]
     heading_for = agent.path[-1]
     agent.chase(thing((600, 300)))
     play(crowd, 0.2)
@@ -119,7 +120,7 @@ def test_a_patrol_passes_over_a_point_that_it_cannot_reach():
     crowd = gp.Crowd(level, None)
     agent = crowd.add(marks.A).patrol([marks.A, marks.C])
     xs = play(crowd, 3)[:, 0, 0]
-    assert (xs.max(), xs[xs.argmax() :].min()) == (pytest.approx(128), 16)
+    assert (xs.max(), xs[xs.argmax() :].min()) == pytest.approx((128, 16))
     agent.patrol([marks.C, marks.D])
     play(crowd, 3)
     searches = crowd.stats.searches
@@ -176,7 +177,7 @@ def test_in_a_small_room_it_never_flees_towards_the_threat():
 def test_a_patrol_round_a_closed_outline_does_not_stop_at_its_repeated_point(crowd):
     crowd.add((50, 50), 400).patrol([(50, 50), (250, 50), (250, 50), (250, 250), (50, 50)])
     play(crowd, 3)
-    assert np.ptp(play(crowd, 3), axis=0).min() == 200
+    assert np.ptp(play(crowd, 3), axis=0).min() == pytest.approx(200, abs=400 / 60)
 
 
 def test_an_update_of_no_time_does_not_mistake_the_old_goal_for_the_new(crowd):
@@ -196,7 +197,7 @@ def test_a_patrol_that_was_shut_out_of_its_whole_beat_takes_it_up_again():
     play(crowd, 2)
     level.unblock(marks.D)
     play(crowd, 3)
-    assert np.ptp(play(crowd, 3)[:, 0, 0]) == 128
+    assert np.ptp(play(crowd, 3)[:, 0, 0]) == pytest.approx(128)
 
 
 def test_it_slips_out_of_a_corner_past_a_slow_pursuer():

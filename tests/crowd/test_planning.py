@@ -207,7 +207,9 @@ def test_members_in_different_regions_each_do_their_best():
 def slow_clock(monkeypatch):
     """Every slice of planning seems to take a tenth of a millisecond."""
     ticks = count()
-    monkeypatch.setattr("gamepath.crowd.planner.perf_counter", lambda: next(ticks) / 10_000)
+    monkeypatch.setattr(
+        "gamepath.crowd.planning.scheduler.perf_counter", lambda: next(ticks) / 10_000
+    )
 
 
 def test_500_requests_on_one_frame_keep_the_budget_and_are_served_in_turn(slow_clock):

@@ -58,6 +58,7 @@ def test_with_no_display_it_says_what_to_do():
     ("arguments", "message"),
     [
         (["nowhere.tmx"], "nowhere.tmx"),
+        ([":resources:tiled_maps/nowhere.json"], "nowhere.json"),
         (["dungeon", "--walls", "Wals"], "Walls"),
         (["dungeon", "--walls", "Floor"], "every cell is blocked"),
         (["--frames", "1", "--screenshot", "no/such/folder.png"], "folder.png"),
@@ -68,7 +69,7 @@ def test_bad_input_is_named(capsys, arguments, message):
     assert message in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("arguments", [["--frames", "5"], ["--enemies", "-1"]])
+@pytest.mark.parametrize("arguments", [["--frames", "5"], ["--enemies", "-1"], ["--side-view"]])
 def test_bad_options_are_named(capsys, arguments):
     with pytest.raises(SystemExit, match="2"):
         main(arguments)
@@ -124,7 +125,7 @@ def test_real_keys_in_a_real_window():
         xdotool("keyup Down keydown a")
         wait_until("view.stage.world.player.center_x < 150")
         xdotool("keyup a key Tab key space")
-        wait_until("view.stage.overlay and view.stage.world.blasted_at > 0")
+        wait_until("view.stage.overlay == 2 and view.stage.world.blasted_at > 0")
         xdotool("key n")
         wait_until("view.stage.map.title == 'The Meadow'")
         xdotool("key p")

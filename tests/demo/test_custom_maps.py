@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import gamepath as gp
 from demo_game import LEVELS, MAPS
+from demo_game.places import Places
 from demo_game.scripts import Fighter, Script
+from tests.formats import making
 
 EXAMPLES = [
     ("sewers.tmx", {"walls": ["Top"]}),
@@ -61,6 +64,14 @@ def test_maps_are_drawn_as_tiled_draws_them(start, window, shared, tmp_path, nam
     assert (abs(ours.astype(int) - theirs)[opaque][:, :3].max(axis=1) < 20).mean() > 0.97
 
 
+def test_the_side_view_refuses_maps_that_cannot_have_one(start, shared, tmp_path):
+    with pytest.raises(gp.MapError, match="not hexagonal"):
+        start(shared / "tiled/examples/hexagonal-mini.tmx", walls=[], side_view=True)
+    (tmp_path / "sky.txt").write_text("###\n...")
+    with pytest.raises(gp.MapError, match="no ledge"):
+        start(tmp_path / "sky.txt", side_view=True)
+
+
 def test_things_are_put_only_where_the_player_can_go(start, tmp_path):
     path = tmp_path / "two rooms.txt"
     path.write_text("....#..........\n" * 8)
@@ -95,13 +106,13 @@ def test_a_save_reloads_and_a_broken_one_keeps_the_old_level(start, copied_map):
     view = start(copied_map)
     text = copied_map.read_text()
     first = view.stage.world
-    first.put_player(place := first.level.to_point((7, 6)))
+    first.player.put(place := first.level.to_point((7, 6)))
     copied_map.write_text(text[: len(text) // 2])
     assert play(view, 0.5) is first
     assert "dungeon.tmx" in view.problem
     view.on_draw()
     view.on_key_press(arcade.key.R, 0)
-    view.stage.world.put_player(place)
+    view.stage.world.player.put(place)
     copied_map.write_text(
         text.replace('name="cost" type="float" value="3"', 'name="cost" value="9"')
     )
@@ -125,3 +136,14 @@ def test_saving_a_tileset_reloads_too(start, copied_map):
     with copied_map.with_name("tiles.tsx").open("a") as tileset:
         tileset.write("\n")
     assert play(view, 0.5) is not first
+
+
+@pytest.mark.parametrize("has_floor", [True, False])
+def test_the_player_starts_in_the_dungeon_and_not_in_the_void(tmp_path, has_floor):
+    void = ["." * 12] * 6
+    walls = ["#####.......", *["#...#......."] * 3, "#####.......", *void]
+    floor = making.layer("Floor", "/".join([*["22222......."] * 5, *void])) * has_floor
+    level = making.load(
+        tmp_path, making.tmx((12, 11), floor, making.layer("Walls", "/".join(walls)))
+    )
+    assert level.to_cell(Places(level).player) == (2, 2)

@@ -3,9 +3,9 @@
 import base64
 import gzip
 import json
-import sys
 import tracemalloc
 import zlib
+from compression import zstd
 from pathlib import Path
 
 import numpy as np
@@ -24,11 +24,6 @@ from tests.formats.making import (
     tmx,
     write,
 )
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 GOOD = tmx((2, 1), layer("Walls", "#."))
 
@@ -199,6 +194,9 @@ BAD_MAPS = [
     (GOOD.replace("UTF-8", "klingon"), "encoding"),
     (GOOD.replace("1,0", "1,0,1"), "layer 'Walls': it has 3 tiles, and 2 x 1 needs 2"),
     (GOOD.replace("1,0", "1,x"), "layer 'Walls': its CSV"),
+    (GOOD.replace("1,0", "1, ,0"), "tile 2 is ''"),
+    (GOOD.replace("1,0", "1,0,,"), "tile 3 is ''"),
+    (GOOD.replace("1,0", "1," + "9" * 5000), "tile 2 is '999"),
     (GOOD.replace("1,0", "1,-1"), "layer 'Walls': its CSV"),
     (GOOD.replace("1,0", "1,4294967297"), "layer 'Walls': its CSV"),
     (GOOD.replace("1,0", "1,10"), "layer 'Walls': it uses tile id 10, which no tileset has"),

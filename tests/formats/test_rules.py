@@ -28,7 +28,7 @@ BRIDGE = tile(2, walkable=True)
 @pytest.mark.parametrize(
     "name",
     ["Walls", "wall", "Stone Walls 2", "COLLISIONS", "collision_layer", "CollisionLayer",
-     "StoneWalls", "Walls level 3", "Moving Platforms", "obstacles-01", "Blocked", "solid",
+     "StoneWalls", "Walls level 3", "Platforms", "obstacles-01", "Blocked", "solid",
      "Player Walls"],
 )  # fmt: skip
 def test_wall_names(tmp_path, name):
@@ -285,12 +285,12 @@ ARCADE_WALLS = {
     "level_2": ["Platforms"],
     "map": ["Platforms"],
     "map2_level_1": ["Platforms"],
-    "map2_level_2": ["Platforms", "Don't Touch"],  # Its spikes have collision shapes.
-    "map_with_ladders": ["Platforms", "Moving Platforms"],
-    "pymunk_test_map": ["Moving Platforms", "Platforms"],
+    "map2_level_2": ["Platforms"],  # The spikes of "Don't Touch" have collision shapes.
+    "map_with_ladders": ["Platforms"],
+    "pymunk_test_map": ["Platforms"],
     "test_map_1": ["Platforms"],
     "test_map_2": ["Platforms", "Dirt"],
-    "test_map_3": ["Platforms", "Moving Platforms"],
+    "test_map_3": ["Platforms"],
     "test_map_7": ["Platforms"],
 }
 

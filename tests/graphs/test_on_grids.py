@@ -78,7 +78,9 @@ def test_every_step_is_consistent_and_ends_in_the_one_shot_path(algorithm, probl
     assert search.path == getattr(gp, algorithm)(*problem, *guide)
     assert search.parent(start) is None
     if search.path:
-        assert search.cost == pytest.approx(sum(map(grid.step_cost, search.path, search.path[1:])))
+        assert search.cost == pytest.approx(
+            sum(map(grid.step_cost, search.path, search.path[1:], strict=False))
+        )
 
 
 @pytest.mark.parametrize("heuristic", BUILT_IN)

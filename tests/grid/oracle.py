@@ -37,57 +37,92 @@ def centres(grid, x, y):
     return sqrt(2) * along + 1j * across / sqrt(2)
 
 
-def graph_of(grid):
-    """The sparse matrix of step costs between cells numbered along the rows."""
-    y, x = np.nonzero(grid.walkable)
-    free, here = np.pad(grid.walkable, 2), centres(grid, x, y)
+def on_screen(grid, place):
+    """`centres` swaps the axes of a grid whose columns are shifted. This swaps them back."""
+    return 1j * np.conj(place) if grid.tiling != "square" and grid.stagger_axis == "x" else place
+
+
+ONE_WAYS = np.array([0, 1, 1j, -1, -1j, 1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+
+
+def walks_of(grid, walkable):
+    """The start, end and cost of each legal step, with cells numbered along the rows."""
+    y, x = np.nonzero(walkable)
+    free, here = np.pad(walkable, 2), centres(grid, x, y)
+    ways = np.pad(ONE_WAYS[grid.one_way if grid.one_way.size else 0 * walkable], 2)
     around = [
         (dx, dy, centres(grid, x + dx, y + dy), free[y + dy + 2, x + dx + 2])
         for dx, dy in itertools.product(range(-2, 3), repeat=2)
     ]
-    beside = [(there, ok & np.isclose(abs(there - here), 1)) for _, _, there, ok in around]
-    beside = [(there, ok) for there, ok in beside if ok.any()]
+    beside = [(*cell, ok & np.isclose(abs(cell[2] - here), 1)) for *cell, ok in around]
+    beside = [cell for cell in beside if cell[3].any()]
     needed = {"both_free": 2, "one_free": 1, "always": 0, "never": 3}[grid.diagonal]
-    rows, columns, costs = [], [], []
+    steps = []
     for dx, dy, there, is_free in around:
-        length = abs(there - here)
-        legal = np.isclose(length, 1)
-        if (corner := np.isclose(length, sqrt(2))).any():
-            sides = sum(ok & np.isclose(abs(there - side), 1) for side, ok in beside)
+
+        def allows(dx, dy, step=on_screen(grid, there - here)):  # noqa: B008
+            return (step * np.conj(ways[y + dy + 2, x + dx + 2])).real > -1e-9
+
+        legal = np.isclose(abs(there - here), 1)
+        if (corner := np.isclose(abs(there - here), sqrt(2))).any():
+            sides = sum(
+                ok & np.isclose(abs(there - side), 1) & allows(*offset)
+                for *offset, side, ok in beside
+            )
             legal |= corner & (sides >= needed)
-        legal &= is_free
+        legal &= is_free & allows(0, 0) & allows(dx, dy)
         from_x, from_y = x[legal], y[legal]
-        rows.append(from_y * grid.width + from_x)
-        columns.append(rows[-1] + dy * grid.width + dx)
-        mean = (grid.cost[from_y, from_x] + grid.cost[from_y + dy, from_x + dx]) / 2
-        costs.append(length[legal] * mean)
-    size = grid.width * grid.height
-    ends = np.concatenate(rows), np.concatenate(columns)
-    return csr_array((np.concatenate(costs), ends), shape=(size, size))
+        left, entered = grid.cost[from_y, from_x], grid.cost[from_y + dy, from_x + dx]
+        ground = entered if grid.cost_on == "enter" else (left + entered) / 2
+        starts = from_y * grid.width + from_x
+        length = np.where(corner[legal], grid.diagonal_cost, 1)
+        steps.append((starts, starts + dy * grid.width + dx, length * ground))
+    return [np.concatenate(column) for column in zip(*steps, strict=True)]
 
 
 class Oracle:
-    """The right answers for a grid as it is now."""
+    """The right answers for a grid as it is now, with the `blocked` cells as walls."""
 
-    def __init__(self, grid):
-        self.grid, self.graph = grid, graph_of(grid)
+    def __init__(self, grid, blocked=()):
+        self.grid, self.walkable = grid, grid.walkable.copy()
+        for x, y in blocked:
+            self.walkable[y, x] = False
+        starts, ends, costs = walks_of(grid, self.walkable)
+        self.walks = dict(zip(zip(starts.tolist(), ends.tolist(), strict=True), costs, strict=True))
+        edges = dict(self.walks)
+        for link in grid.links:
+            for a, b in [(link.a, link.b), (link.b, link.a)][: 1 + link.both_ways]:
+                if self.walkable[a[::-1]] and self.walkable[b[::-1]]:
+                    arc = self.node(a), self.node(b)
+                    edges[arc] = min(link.cost, edges.get(arc, np.inf))
+        # scipy takes a stored 0 for an edge that costs nothing.
+        arcs, size = np.array(list(edges), int).reshape(-1, 2).T, self.walkable.size
+        self.graph = csr_array((np.array(list(edges.values())), tuple(arcs)), shape=(size, size))
 
-    def distances(self, *cells, **options):
-        grid = self.grid
-        nodes = [y * grid.width + x for x, y in cells if grid.walkable[y, x]]
+    def node(self, cell):
+        return int(cell[1]) * self.grid.width + int(cell[0])
+
+    def distances(self, *cells, inward=False, **options):
+        """The cost of walking out from the nearest of these cells, or in to it."""
+        nodes = [self.node((x, y)) for x, y in cells if self.walkable[y, x]]
         if not nodes:
-            return np.full(grid.walkable.shape, np.inf)
-        found = dijkstra(self.graph, indices=nodes, min_only=True, **options)
-        return found.reshape(grid.walkable.shape)
+            return np.full(self.walkable.shape, np.inf)
+        graph = self.graph.T if inward else self.graph
+        return dijkstra(graph, indices=nodes, min_only=True, **options).reshape(self.walkable.shape)
 
     def check_steps(self, path, start, goal):
         """Assert that the path can be walked, and costs what it says."""
-        assert tuple(path.cells[0]) == tuple(start)
-        assert tuple(path.cells[-1]) == tuple(goal)
-        nodes = path.cells[:, 1] * self.grid.width + path.cells[:, 0]
-        steps = self.graph[nodes[:-1], nodes[1:]] if len(nodes) > 1 else np.empty(0)
-        assert (steps > 0).all()
-        assert path.cost == pytest.approx(steps.sum(), rel=1e-11, abs=0)
+        assert (path[0], path[-1]) == (tuple(start), tuple(goal))
+        assert self.walkable[path.cells[:, 1], path.cells[:, 0]].all()
+        links, cost = dict(path.links), 0
+        assert [k for k, _ in path.links] == sorted(links)
+        for k, (a, b) in enumerate(itertools.pairwise(path)):
+            if link := links.pop(k, None):
+                assert link in self.grid.links
+                assert (a, b) == (link.a, link.b) or (link.both_ways and (b, a) == (link.a, link.b))
+            cost += link.cost if link else self.walks[self.node(a), self.node(b)]
+        assert not links
+        assert path.cost == pytest.approx(cost, rel=1e-11, abs=0)
 
     def check(self, path, start, goal):
         """Assert that the answer is an optimal path, or None if there is no way."""
@@ -120,3 +155,41 @@ def random_grid(rng, ground="uniform", largest=24, **rules):
 
 def random_cell(rng, grid):
     return int(rng.integers(grid.width)), int(rng.integers(grid.height))
+
+
+def random_cells(rng, grid, count):
+    return [random_cell(rng, grid) for _ in range(count)]
+
+
+def add_link(rng, grid):
+    """A link that is free, cheap or dear, and often between cells that are close or in line."""
+    (x, y), b = random_cells(rng, grid, 2)
+    b = [b, (b[0], y), (min(x + 1, grid.width - 1), y)][rng.choice(3, p=[0.6, 0.25, 0.15])]
+    if (x, y) != b:
+        cost = grid.lowest_cost * rng.choice([0, 0, 0.3, 1, 4, 40])
+        grid.link((x, y), b, cost, both_ways=bool(rng.integers(2)))
+
+
+def add_one_way(rng, grid):
+    """A single cell, or a ledge along part of a row."""
+    x, y = random_cell(rng, grid)
+    cells = [(column, y) for column in range(x, min(x + rng.choice([1, 1, 4, 30]), grid.width))]
+    grid.set_one_way(cells, [None, "up", "down", "left", "right"][rng.integers(5)])
+
+
+def mixed_grid(rng, rules, largest=20):
+    """A grid with any mixture of the options for costs, of links, and of one-way cells."""
+    options = {
+        "diagonal_cost": rng.choice([1, 1, 1.2, sqrt(2), 1.5, 2]),
+        "cost_on": str(rng.choice(["mean", "enter"])),
+    }
+    grid = random_grid(rng, rng.choice(GROUNDS), largest, **rules, **options)
+    if rng.random() < 0.4:
+        grid.prepare()
+    for _ in range(rng.choice([0, 1, 8])):
+        add_link(rng, grid)
+    for _ in range(rng.choice([0, 2, 20])):
+        add_one_way(rng, grid)
+    if rng.random() < 0.6:
+        grid.prepare()
+    return grid

@@ -37,7 +37,7 @@ def test_paths_are_optimal(rules, algorithm):
 @pytest.mark.parametrize("rules", SQUARE_RULES, ids=name_of)
 def test_jumps_reach_every_cell_optimally(rules):
     for rng, grid, oracle in grids(rules, rounds=8):
-        grid._prepare()
+        grid.prepare()
         for _ in range(3):
             start = random_cell(rng, grid)
             goals = np.argwhere(np.ones((grid.width, grid.height)))

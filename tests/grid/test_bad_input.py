@@ -48,6 +48,28 @@ NAN, INF = float("nan"), float("inf")
         (lambda g: g.set_cost((0, 0), -1), ValueError, "above 0"),
         (lambda g: g.step_cost((0, 0), (2, 0)), ValueError, "no single step"),
         (lambda g: g.start_query((0, 0), (2, 0)).advance(-1), ValueError, "0 or more"),
+        (lambda _: Grid([[1]], diagonal_cost=0.5), ValueError, "from 1 to 2"),
+        (lambda _: Grid([[1]], diagonal_cost=NAN), ValueError, "from 1 to 2"),
+        (lambda _: Grid([[1]], cost_on="leave"), ValueError, "'enter'"),
+        (lambda _: Grid([[1]], transparent=[[1, 1]]), ValueError, "transparent"),
+        (lambda g: g.link((0, 0), (0, 0)), ValueError, "two different cells"),
+        (lambda g: g.link((0, 0), (3, 0)), IndexError, r"b \(3, 0\) is outside"),
+        (lambda g: g.link((0, 0), (2, 0), -1), ValueError, "0 or more"),
+        (lambda g: g.link((0, 0), (2, 0), INF), ValueError, "cost"),
+        (lambda g: g.link((0, 0), (2, 0), 1, "no"), TypeError, "True or False"),
+        (lambda g: g.set_one_way([(0, 0)], "north"), ValueError, "'up'"),
+        (
+            lambda g: g.find_path((0, 0), (1, 0), blocked=(1, 1)),
+            TypeError,
+            "blocked must be a list",
+        ),
+        (lambda g: g.find_path((0, 0), (1, 0), blocked=[(-1, 1)]), IndexError, "in blocked"),
+        (lambda g: g.find_path((0, 0), (1, 0), blocked=[(1, 1, 1), (0,)]), ValueError, "blocked"),
+        (lambda g: g.find_path((0, 0), (1, 0), within=-1), ValueError, "within"),
+        (lambda g: g.find_path((0, 0), (1, 0), within=1.5), TypeError, "whole number"),
+        (lambda g: g.find_path((0, 0), (1, 0))[2], IndexError, "2 cells"),
+        (lambda g: g.movement_range((0, 0), -1), ValueError, "points"),
+        (lambda g: g.field_of_view((0, 0), NAN), ValueError, "radius"),
     ],
 )
 def test_the_error_names_the_cause(call, error, message):
@@ -74,7 +96,8 @@ anything |= st.lists(cells, max_size=3).map(np.array)
 CALLS = {
     "find_path": 5, "find_paths": 1, "find_nearest": 2, "start_query": 2, "distance_field": 2,
     "reachable": 2, "line_of_sight": 2, "neighbors": 1, "step_cost": 2, "block": 1, "unblock": 1,
-    "set_cost": 2, "edit": 3, "edits_since": 1, "from_text": 3,
+    "set_cost": 2, "edit": 3, "edits_since": 1, "from_text": 3, "link": 4, "set_one_way": 2,
+    "movement_range": 2, "field_of_view": 2, "regions_reached": 1, "prepare": 1, "edges": 1,
 }  # fmt: skip
 
 

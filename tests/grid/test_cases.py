@@ -21,7 +21,7 @@ def solve(request):
         marks = {mark: (x, y) for y, row in enumerate(rows) for x, mark in enumerate(row)}
         grid = gp.Grid.from_text("\n".join(rows), **options)
         if request.param == "prepared":
-            grid._prepare()
+            grid.prepare()
         algorithm = "auto" if request.param in ("fresh", "prepared") else request.param
         return grid.find_path(marks["S"], goal or marks["G"], algorithm, partial=partial)
 
@@ -126,14 +126,14 @@ def test_a_long_spiral_is_found():
 @pytest.mark.parametrize("shape", [(1, 70_000), (70_000, 1)])
 def test_a_corridor_longer_than_any_jump(shape):
     grid = gp.Grid(np.ones(shape))
-    grid._prepare()
+    grid.prepare()
     assert grid.find_path((0, 0), (shape[1] - 1, shape[0] - 1)).cost == 69_999
 
 
 def test_more_searches_than_there_are_stamps():
     grid = gp.Grid.from_text("...#...")
     assert grid.find_path((0, 0), (2, 0), "astar").cost == 2
-    grid._prepare()
+    grid.prepare()
     for wait in (65_533, 65_534, 65_535):
         grid.find_paths(np.broadcast_to([(4, 0), (6, 0)], (wait, 2, 2)))
         assert grid.find_path((0, 0), (2, 0), "astar").cost == 2
@@ -144,7 +144,7 @@ def test_one_question_builds_no_table_and_many_cut_the_work():
     grid = gp.Grid(rng.random((128, 128)) > 0.2)
     ends = np.argwhere(np.bincount(grid.regions.ravel())[1:].argmax() + 1 == grid.regions.T)
     before = expansions(grid, ends[0], ends[-1])
-    assert len(grid._engine.tables.jumps.table) == len(grid._engine.tables.landmarks.table) == 0
+    assert len(grid.engine.tables.jumps.table) == len(grid.engine.tables.landmarks.table) == 0
     grid.find_paths(rng.choice(ends, (40, 2)))
     assert expansions(grid, ends[0], ends[-1]) < before / 10
 

@@ -1,5 +1,7 @@
 """No sequence of edits and queries gives a stale or longer path."""
 
+import threading
+
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -8,7 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from scipy.sparse.csgraph import connected_components
 
 from gamepath import Flood, GamepathError, Grid
-from gamepath.grid.landmarks import FAR, store
+from gamepath.grid.accelerators.landmarks import FAR, store
 from tests.grid.oracle import (
     GROUNDS,
     RULES,
@@ -46,7 +48,7 @@ class EditedGrid(RuleBasedStateMachine):
 
     @rule()
     def build_tables(self):
-        self.grid._prepare()
+        self.grid.prepare()
 
     @rule(place=places)
     def toggle(self, place):
@@ -98,7 +100,7 @@ def test_repaired_tables_stay_optimal(rules):
         grid = random_grid(rng, ground, 20, **rules)
         for round_ in range(8):
             if round_ % 2 == 0:
-                grid._prepare()
+                grid.prepare()
             for _ in range(rng.integers(1, 12)):
                 cell = random_cell(rng, grid)
                 if ground != "uniform" and rng.random() < 0.4:
@@ -174,13 +176,73 @@ def test_a_refused_edit_changes_nothing(change):
     assert grid.version == 0
 
 
+@pytest.mark.parametrize("rules", RULES[:5] + RULES[7::4], ids=name_of)
+def test_regions_follow_edits_that_part_and_join_large_areas(rules):
+    rng = np.random.default_rng(RULES.index(rules))
+    walkable = rng.random((100, 135)) > rng.choice([0.02, 0.25])
+    walkable[:, 62:66], walkable[40:43, 55:75] = False, True
+    grid, gate = Grid(walkable, **rules), [(x, y) for x in (63, 64) for y in range(40, 43)]
+    for cell in gate:
+        grid.block(cell)
+    assert_regions_are_right(grid, Oracle(grid))
+    grid.edit(gate, walkable=True)
+    assert_regions_are_right(grid, Oracle(grid))
+    grid.edit(rng.integers((135, 100), size=(1500, 2)), walkable=rng.random(1500) < 0.5)
+    assert_regions_are_right(grid, Oracle(grid))
+
+
+def test_regions_stay_right_through_edits_in_many_chunks():
+    rng = np.random.default_rng(0)
+    grid = Grid(np.ones((12, 9000)), diagonal="never")
+    for x in rng.integers(9000, size=400):
+        grid.block((x, 5))
+    grid.edit([(3000, y) for y in range(12)], walkable=False)
+    assert_regions_are_right(grid, Oracle(grid))
+
+
+@pytest.mark.parametrize("rules", RULES[:5], ids=name_of)
+def test_tables_built_in_slices_between_edits_are_right(rules):
+    rng = np.random.default_rng(RULES.index(rules))
+    for ground in GROUNDS:
+        grid = random_grid(rng, ground, 20, **rules)
+        while not grid.prepare(40):
+            grid.edit([random_cell(rng, grid)], rng.random() < 0.8, grid.cost.flat[0])
+        oracle, start = Oracle(grid), random_cell(rng, grid)
+        goals = np.argwhere(np.ones((grid.width, grid.height)))
+        found = [p.cost if p else np.inf for p in grid.find_paths((start, g) for g in goals)]
+        np.testing.assert_allclose(found, oracle.distances(start).T.ravel(), rtol=1e-9)
+
+
+def test_tables_can_be_built_on_a_thread_while_the_grid_is_used():
+    rng = np.random.default_rng(0)
+    grid = Grid(rng.random((200, 200)) > 0.2)
+    worker = threading.Thread(target=grid.prepare)
+    worker.start()
+    while worker.is_alive():
+        grid.edit([random_cell(rng, grid)], walkable=rng.random() < 0.8)
+        grid.find_path(random_cell(rng, grid), random_cell(rng, grid), blocked=[(5, 5)])
+    assert grid.prepare(0)
+    oracle = Oracle(grid)
+    for _ in range(10):
+        start, goal = random_cell(rng, grid), random_cell(rng, grid)
+        oracle.check(grid.find_path(start, goal), start, goal)
+
+
+def test_an_edit_leaves_a_prepared_grid_prepared():
+    grid = Grid(np.ones((40, 40)))
+    assert not grid.prepare(100)
+    assert grid.prepare()
+    grid.block((5, 5))
+    assert grid.prepare(0)
+
+
 @pytest.mark.parametrize("entries", [1 << 12, 1 << 11])
 def test_the_fewer_landmarks_of_a_huge_grid_are_as_right(monkeypatch, entries):
-    monkeypatch.setattr("gamepath.grid.landmarks._MAX_ENTRIES", entries)
+    monkeypatch.setattr("gamepath.grid.accelerators.landmarks._MAX_ENTRIES", entries)
     rng = np.random.default_rng(0)
     grid = Grid(rng.random((20, 20)) > 0.3)
-    grid._prepare()
-    assert grid._engine.tables.landmarks.table.shape == (400, entries // 512)
+    grid.prepare()
+    assert grid.engine.tables.landmarks.table.shape == (400, entries // 512)
     for _ in range(40):
         start, goal = random_cell(rng, grid), random_cell(rng, grid)
         Oracle(grid).check(grid.find_path(start, goal), start, goal)
@@ -189,8 +251,8 @@ def test_the_fewer_landmarks_of_a_huge_grid_are_as_right(monkeypatch, entries):
 
 def test_slack_at_its_limit_still_covers_the_widest_gap():
     grid = Grid.from_text(".#.")
-    grid._prepare()
-    landmarks = grid._engine.tables.landmarks
+    grid.prepare()
+    landmarks = grid.engine.tables.landmarks
     store(landmarks, 2, 0, np.inf)  # As for a cell that was cut off when the lane was measured.
     for _ in range(2):
         grid.block((1, 0))

@@ -1,4 +1,5 @@
 import copy
+import gc
 import pickle
 from types import SimpleNamespace
 
@@ -152,3 +153,43 @@ def test_a_deep_copy_knows_a_sprite_that_has_moved():
     sprite.center_x += 64
     twin.unblock(sprite)
     assert picture(twin) == "....."
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 2)), max_size=20))
+def test_edits_under_blockers_are_kept_for_when_those_have_gone(orders):
+    level, walls, crates = corridor(".#."), {1}, set()
+    for order, x in orders:
+        if order < 2:
+            (level.block, level.unblock)[order]((32 * x + 5, 5))
+            (crates.add, crates.discard)[order](x)
+        else:
+            if order < 4:
+                (level.grid.block, level.grid.unblock)[order % 2]((x, 0))
+            else:
+                level.grid.edit([(x, 0)], walkable=order % 2)
+            (walls.add, walls.discard)[order % 2](x)
+        assert picture(level) == "".join(".#"[x in walls | crates] for x in range(3))
+        assert (level.grid.transparent == level.grid.walkable).all()
+
+
+def test_a_grid_that_outlives_its_level_can_be_edited_freely():
+    level = corridor()
+    level.block((5, 5))
+    grid = level.grid
+    del level
+    gc.collect()
+    grid.unblock((0, 0))
+    assert grid.walkable.all() and not grid.edit_hooks
+
+
+def test_a_thing_with_a_rect_is_a_point_and_a_blocker():
+    level = gp.Level(gp.Grid(np.ones((3, 3))), 10, y_down=True)
+    rect = SimpleNamespace(left=10, top=0, right=30, bottom=10, center=(20, 5))
+    sprite = SimpleNamespace(rect=rect)
+    assert level.to_cell(sprite) == level.to_cell(rect) == (2, 0)
+    assert hit_box_bounds(sprite) == (-10, -5, 10, 5)
+    level.block([sprite])
+    assert picture(level) == ".##/.../..."
+    assert level.can_see((5, 5), sprite)
+    level.unblock(sprite)
+    assert picture(level) == ".../.../..."

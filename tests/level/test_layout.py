@@ -1,8 +1,10 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import shapely
+from pyglet.math import Vec3
 
 import gamepath as gp
 from gamepath.level import Layout
@@ -94,3 +96,29 @@ def test_tile_size_may_be_a_pair_and_the_map_may_be_moved():
 def test_bad_input_is_refused(call, error):
     with pytest.raises(error):
         call(gp.Level(gp.Grid.from_text("..\n..")))
+
+
+@layouts
+def test_y_down_mirrors_everything(layout):
+    up, down = level_of(layout), level_of(replace(layout, y_down=True))
+    _, low, _, high = layout.bounds
+    assert down.layout.bounds == pytest.approx(layout.bounds)
+    for level in (up, down):
+        level.grid.edit([(3, 2), (4, 1)], walkable=False)
+    for x, y, dx, dy in np.random.default_rng(0).uniform(-40, 200, (40, 4)):
+        assert (layout.cells_at((x, y)) == down.layout.cells_at((x, low + high - y))).all()
+        end_x, end_y = up.slide((x, y), (dx, dy), 9)
+        assert down.slide((x, low + high - y), (dx, -dy), 9) == pytest.approx(
+            (end_x, low + high - end_y)
+        )
+
+
+def test_with_y_down_a_cell_has_its_left_and_top_edges():
+    level = gp.Level(gp.Grid.from_text("..\n#."), 10, y_down=True)
+    assert [level.to_cell(point) for point in [(0, 0), (10, 10)]] == [(0, 0), (1, 1)]
+    assert level.find_route((0, 0), (10, 10)) and level.can_see((0, 0), (10, 0))
+
+
+def test_the_three_numbers_from_a_camera_are_a_point():
+    level = gp.Level(gp.Grid.from_text("..\n.."))
+    assert level.to_cell(Vec3(40, 40, -0.5)) == level.to_cell((40, 40, 0)) == (1, 0)

@@ -11,6 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gamepath as gp
+from gamepath.level.walking.collision import fits, is_clear, nearest_fit, slide
+from gamepath.level.walking.lattice import TOUCH
 from tests.crowd.scenes import in_walls, level_of, open_level, random_level, walls_of
 
 seeds, sizes = st.integers(0, 2**32), st.sampled_from([0, 10, 32, 50])
@@ -93,3 +95,38 @@ def test_a_corridor_of_hexagons_is_a_gap_only_for_a_body_wider_than_it():
     level = gp.Level(gp.Grid(walkable, tiling="hexagonal"), 60)
     assert level.narrow_gaps(20) == []
     assert {gap.cell for gap in level.narrow_gaps(70) if gap.cell[0] > 0} == {(7, 7)}
+
+
+@given(seeds, st.sampled_from([0, 14, 24, 32]), st.sampled_from(["hexagonal", "square"]))
+def test_fits_is_clear_and_slide_agree_at_the_very_edge_of_walls(seed, size, tiling):
+    rng = np.random.default_rng(seed)
+    ground = gp.Level(gp.Grid(rng.random((8, 8)) > 0.15, tiling=tiling)).ground
+    lattice, box = ground.lattice, ground.box((size, size))
+    # Places that touch a wall, moved by about as much as counts as touching.
+    spots = rng.uniform(0, lattice.walkable.shape[::-1], (30, 2))
+    places = np.array([nearest_fit(lattice, box, *spot) for spot in spots])
+    places += rng.choice([-TOUCH, 0, TOUCH], places.shape)
+    places += np.spacing(places) * rng.integers(-2, 3, places.shape)
+    for a in places:
+        assert is_clear(lattice, box, *a, *a) == fits(lattice, box, *a)
+        for step in rng.choice([0, 1e-12, -1e-9, 1e-9, 0.3, -1, 1, 4], (8, 2)):
+            clear = is_clear(lattice, box, *a, *a + step)
+            assert clear == is_clear(lattice, box, *a + step, *a)
+            assert not clear or (fits(lattice, box, *a) and fits(lattice, box, *a + step))
+            if fits(lattice, box, *a):
+                assert fits(lattice, box, *slide(lattice, box, *a, *step))
+
+
+def test_a_body_of_even_width_is_not_led_along_the_edge_of_mud():
+    rng = np.random.default_rng(1)
+    cost = np.kron(rng.choice([1, 1, 10], (10, 10)), np.ones((4, 4)))
+    level = gp.Level(gp.Grid(np.ones((40, 40)), cost))
+
+    def effort(a, b, size):
+        line = shapely.LineString(level.find_route(a, b, size).points)
+        samples = shapely.line_interpolate_point(line, np.linspace(0, 1, 2000), normalized=True)
+        x, y = level.layout.cells_at(shapely.get_coordinates(samples)).T
+        return line.length * cost[y, x].mean()
+
+    ends = level.layout.centres(rng.integers(2, 38, (40, 2, 2)))
+    assert max(effort(a, b, 48) / effort(a, b, 24) for a, b in ends) < 1.25

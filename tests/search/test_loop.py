@@ -34,7 +34,7 @@ def test_one_expansion_at_a_time_is_optimal_with_an_inconsistent_heuristic(seed,
     space, state = space_of(graph, 29, lambda node, _: exact[node] * (node % 2)), DictState(0)
     while (status := advance(space, state, algorithm, 1)[0]) == RUNNING:
         pass
-    path = state.path_to(29)
+    path = state.path()
     assert status == FOUND
     assert (nx.path_weight(graph, path, weight) if weight else len(path) - 1) == exact[0]
 

@@ -27,15 +27,15 @@ _GROUND_TINTS = ((style.ROAD, 0.3), (style.MUD, 0.0), *((style.MUD, t) for t in 
 def draw_board(search: Search[Cell], camera: Camera) -> Image.Image:
     """The map in the camera's view, with the state of the search on it."""
     raster = camera.raster
-    costs, closed = search._arrays.survey(raster.nodes)
-    path = search._arrays.found.cells if search.status == "found" else None
+    costs, closed = search.grid_run.costs_and_closed(raster.nodes)
+    path = search.grid_run.found.cells if search.status == "found" else None
     image = _paint_cells(camera, _looks(search, camera, costs, closed, path))
     if camera.room < 1:  # Each pixel shows one of several cells, which looks like noise.
         image = image.filter(ImageFilter.BoxBlur(0.7))
     numbered = camera.room >= ROOM_FOR_NUMBERS
     if camera.room >= _ROOM_FOR_ARROWS:
         reached = raster.nodes[np.isfinite(costs)]
-        cells = list(map(camera.level.grid._cell, reached.tolist()))
+        cells = list(map(camera.level.grid.cell_of, reached.tolist()))
         _draw_parents(image, search, camera, cells)
         if numbered:
             _draw_numbers(image, search, camera, cells)

@@ -13,7 +13,7 @@ from gamepath.arcade.viewer.race import ALGORITHMS, FASTEST, HEURISTICS, SLOWEST
 from gamepath.arcade.viewer.style import Pixel
 from gamepath.grid import Grid
 from gamepath.grid.checks import Cell
-from gamepath.grid.tiling import DIAGONALS
+from gamepath.grid.topology.tiling import DIAGONALS
 from gamepath.level import Level
 
 _GRAB_RADIUS = 8

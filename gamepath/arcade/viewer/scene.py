@@ -26,7 +26,7 @@ def scene_of(
     """An end that is not given is put far from the other."""
     grid = level.grid
     for name, cell in (("start", start), ("goal", goal)):
-        if cell is not None and not grid.walkable.take(grid._node(cell, f"the {name}")):
+        if cell is not None and not grid.walkable.take(grid.node_of(cell, f"the {name}")):
             raise InvalidValueError(f"the {name} {cell} is in a wall; choose a cell of floor")
     if start is None:
         start = _first_of_largest_region(grid) if goal is None else _farthest(grid, goal)

@@ -6,8 +6,8 @@ import math
 from arcade.resources import resolve
 from PIL import Image, ImageDraw, ImageFont
 
-Colour = tuple[int, int, int]
-Pixel = tuple[float, float]
+type Colour = tuple[int, int, int]
+type Pixel = tuple[float, float]
 
 BACKGROUND = (20, 24, 34)
 PANEL = (30, 36, 50)

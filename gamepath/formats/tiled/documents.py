@@ -26,20 +26,23 @@ _LISTS = {
 }
 
 
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() in _JSON_SUFFIXES
+
+
 def read_document(path: Path, kind: str) -> Node:
     """Read a file that must be a "map", "tileset", "template", "project" or "objecttypes"."""
-    content = read_bytes(path)
-    is_json = path.suffix.lower() in _JSON_SUFFIXES
+    content, as_json = read_bytes(path), is_json(path)
     try:
-        fields = json.loads(content) if is_json else _from_xml(content)
+        fields = json.loads(content) if as_json else _from_xml(content)
     except MapError:
         raise
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise MapError(
-            f"this is not whole, valid {'JSON' if is_json else 'XML'} ({error}); it may be cut off "
+            f"this is not whole, valid {'JSON' if as_json else 'XML'} ({error}); it may be cut off "
             f"or in another encoding: {SAVE_AGAIN}"
         ) from None
-    document = Node({kind: fields} if kind == "objecttypes" and is_json else fields)
+    document = Node({kind: fields} if kind == "objecttypes" and as_json else fields)
     if (found := document.text("type", kind)) != kind:
         raise MapError(f"this is a {found[:40]!r} file, not a {kind}; name the {kind} itself")
     return document

@@ -1,18 +1,18 @@
 """What a map refers to: tilesets, templates and classes, and the objects made from them."""
 
 import bisect
-import os
 import re
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from gamepath.errors import MapError
-from gamepath.formats.files import within
-from gamepath.formats.tiled.documents import read_document
+from gamepath.formats.files import locate, within
+from gamepath.formats.tiled.documents import is_json, read_document
 from gamepath.formats.tiled.model import ID_MASK, Colour, Image, Tile, TiledObject, Tileset
 from gamepath.formats.tiled.node import SAVE_AGAIN, Node
 from gamepath.formats.tiled.properties import Classes, Properties, class_of
+from gamepath.formats.tiled.sheets import fit_to_sheet, tiles_across
 
 # How far across and down a tile object's picture its position lies.
 ALIGNMENTS = {
@@ -38,7 +38,13 @@ class TileIds:
             tileset, number = self.tilesets[first], gid - first
             if number in tileset.tiles:
                 return tileset.tiles[number]
-            if tileset.count is None or number < tileset.count:
+            if not _holds(tileset, number) and tileset.image and not fit_to_sheet(tileset):
+                raise MapError(
+                    f"it uses tile id {gid}, which no tileset has, unless the picture "
+                    f"{str(tileset.image.path)!r} has grown; put that picture there, or save "
+                    "its tileset again from Tiled"
+                )
+            if _holds(tileset, number):
                 return tileset.tiles.setdefault(number, Tile(tileset, number, tileset.tile_size))
         raise MapError(
             f"it uses tile id {gid}, which no tileset has; erase it in Tiled, or add its tileset"
@@ -48,7 +54,9 @@ class TileIds:
 class Library:
     """Reads each file that a map refers to once."""
 
-    def __init__(self, map_path: Path, tile_size: tuple[int, int]) -> None:
+    def __init__(self, map_path: Path, tile_size: tuple[int, int], like_arcade: bool) -> None:
+        self.folder = map_path.parent
+        self._like_arcade = like_arcade
         self.classes = Classes(map_path)
         self.files = [map_path, *self.classes.files]
         self.missing: list[Path] = []
@@ -72,9 +80,12 @@ class Library:
 
     def object(self, node: Node, ids: TileIds | None, folder: Path) -> TiledObject:
         """An object of a layer, or, without `ids`, one of a tile's collision shapes."""
-        own = self.classes.own_properties(node)
+        own = self.classes.own_properties(node, folder)
         if source := node.text("template"):
-            template, inherited, template_ids = self._template(_locate(source, folder), ids is None)
+            path = locate(source, folder)
+            template, inherited, template_ids = self._template(path, ids is None)
+            if self._like_arcade and is_json(path):
+                node = _overruled(node, template)
             ids = ids and (ids if "gid" in node else template_ids)
             node, own = _instance(template, node), inherited | own
         gid = node.integer("gid", least=0)
@@ -99,7 +110,8 @@ class Library:
             flips=gid & ~ID_MASK,
             visible=node.flag("visible", True),
             opacity=node.number("opacity", 1),
-            properties=_unshared(self.classes.defaults(type_) | own),
+            properties=_unshared(self.classes.defaults(type_, "object") | own),
+            gid=gid & ID_MASK,
         )
 
     def _template(self, path: Path, for_collision: bool) -> tuple[Node, Properties, TileIds]:
@@ -114,16 +126,16 @@ class Library:
             if has_tile and for_collision:
                 raise MapError("a tile cannot be a collision shape; draw a shape in its place")
             ids = self.tile_ids([document.child("tileset")] if has_tile else [], path.parent)
-            self._templates[path] = node, self.classes.own_properties(node), ids
+            self._templates[path] = node, self.classes.own_properties(node, path.parent), ids
         return self._templates[path]
 
     def _external(self, source: str, folder: Path) -> Tileset:
-        path = _locate(source, folder)
+        path = locate(source, folder)
         if source.startswith((":/", "qrc:")):  # Built into Tiled, for automapping.
             return Tileset(source, self._tile_size)
         if path not in self._tilesets:
             self.files.append(path)
-            if _is_absent(path):
+            if not path.exists():
                 self.missing.append(path)
                 self._tilesets[path] = Tileset(source, self._tile_size)
             else:
@@ -162,8 +174,9 @@ class Library:
     def _tile(self, node: Node, number: int, tileset: Tileset, folder: Path) -> Tile:
         image = read_image(node, folder)
         width, height = image.size if image else (0, 0)
-        own = self.classes.own_properties(node)
-        shapes = node.child("objectgroup").children("objects")
+        # Before Tiled 1.1, a tile's properties could be put on the group of its shapes.
+        group = node.child("objectgroup")
+        own = self.classes.own_properties(group, folder) | self.classes.own_properties(node, folder)
         return Tile(
             tileset,
             number,
@@ -172,9 +185,11 @@ class Library:
                 node.integer("height", height, least=0) or tileset.tile_size[1],
             ),
             type=class_of(node),
-            properties=self.classes.defaults(class_of(node)) | own,
+            properties=self.classes.defaults(class_of(node), "tile") | own,
             own_properties=own,
-            collision=tuple(self.object(shape, None, folder) for shape in shapes),
+            collision=tuple(
+                self.object(shape, None, folder) for shape in group.children("objects")
+            ),
             image=image,
             corner=(node.integer("x"), node.integer("y")),
         )
@@ -184,7 +199,7 @@ def read_image(node: Node, folder: Path) -> Image | None:
     if not node.text("image"):
         return None
     size = node.integer("imagewidth"), node.integer("imageheight")
-    return Image(_locate(node.text("image"), folder), read_colour(node, "transparentcolor"), size)
+    return Image(locate(node.text("image"), folder), read_colour(node, "transparentcolor"), size)
 
 
 def read_colour(node: Node, key: str) -> Colour | None:
@@ -196,24 +211,14 @@ def read_colour(node: Node, key: str) -> Colour | None:
     return red, green, blue, alpha
 
 
-def tiles_across(tileset: Tileset, image_size: tuple[int, int], axis: int) -> int:
-    """How many of a tileset's tiles fit across (axis 0) or down (1) its image."""
-    room = image_size[axis] - tileset.margin + tileset.spacing
-    return max(0, int(room // max(1, tileset.tile_size[axis] + tileset.spacing)))
+def _holds(tileset: Tileset, number: int) -> bool:
+    return tileset.count is None or number < tileset.count
 
 
 def _unshared(properties: Properties) -> Properties:
     """A game may change one object's properties, and must not change its siblings' with them."""
     is_nested = any(isinstance(value, dict | list) for value in properties.values())
     return deepcopy(properties) if is_nested else properties
-
-
-def _locate(source: str, folder: Path) -> Path:
-    return folder / source.replace("\\", "/")
-
-
-def _is_absent(path: Path) -> bool:
-    return not os.path.exists(path)  # noqa: PTH110 - Path.exists raises on a name too long.
 
 
 def _tile_count(tileset: Tileset, node: Node) -> int | None:
@@ -248,6 +253,12 @@ def _kind(node: Node) -> str:
         if node.fields.get(kind, False) not in (False, None):
             return kind
     return "rectangle"
+
+
+def _overruled(node: Node, template: Node) -> Node:
+    """An instance without the changes that arcade drops: a JSON template's own fields win there."""
+    lost = template.fields.keys() - {"id", "name", "properties"}
+    return Node({key: value for key, value in node.fields.items() if key not in lost})
 
 
 def _instance(template: Node, node: Node) -> Node:

@@ -13,7 +13,7 @@ FLIPPED_DIAGONALLY = 1 << 29  # On hexagonal maps: turned by 60 degrees.
 TURNED_120 = 1 << 28
 ID_MASK = TURNED_120 - 1
 
-Colour = tuple[int, int, int, int]
+type Colour = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Tileset:
     isometric_grid: Point | None = None
     fits_grid: bool = False
     keeps_aspect: bool = False
-    tiles: dict[int, "Tile"] = field(default_factory=dict, repr=False)
+    tiles: dict[int, Tile] = field(default_factory=dict, repr=False)
 
 
 @dataclass(eq=False)
@@ -54,7 +54,7 @@ class Tile:
     type: str = ""
     properties: Properties = field(default_factory=dict)
     own_properties: Properties = field(default_factory=dict, repr=False)
-    collision: tuple["TiledObject", ...] = ()
+    collision: tuple[TiledObject, ...] = ()
     image: Image | None = None
     corner: tuple[int, int] = (0, 0)
 
@@ -79,6 +79,7 @@ class TiledObject:
     visible: bool
     opacity: float
     properties: Properties
+    gid: int = 0
 
 
 @dataclass(eq=False)
@@ -88,6 +89,7 @@ class Layer:
     Attributes:
         kind: "tilelayer", "objectgroup", "imagelayer" or, if it is empty, "group".
         path: The names of its groups, outermost first, and then its own.
+        declared: The properties that each of those sets itself.
         gids: A tile layer's [y, x] global tile ids with their flip bits; 0 for no tile.
         corner: The tile coordinates of `gids[0, 0]`.
         tiles: The tile for each value in `gids`.
@@ -100,6 +102,7 @@ class Layer:
     opacity: float = 1.0
     tint: Colour = (255, 255, 255, 255)
     properties: Properties = field(default_factory=dict)
+    declared: tuple[Properties, ...] = field(default=(), repr=False)
     gids: Gids | None = field(default=None, repr=False)
     corner: tuple[int, int] = (0, 0)
     tiles: dict[int, Tile] = field(default_factory=dict, repr=False)

@@ -41,7 +41,7 @@ class Node:
         try:
             if abs(number := float(value)) <= MAX_NUMBER:
                 return number
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             pass
         raise self._wrong(key, f"a number within {MAX_NUMBER:,} of 0")
 
@@ -58,10 +58,10 @@ class Node:
             raise self._wrong(key, "true or false")
         return value in ("1", "true")
 
-    def child(self, key: str) -> "Node":
+    def child(self, key: str) -> Node:
         return Node(self.fields.get(key) or {})
 
-    def children(self, key: str) -> list["Node"]:
+    def children(self, key: str) -> list[Node]:
         value = self.fields.get(key) or []
         if not isinstance(value, list):
             raise self._wrong(key, "a list")

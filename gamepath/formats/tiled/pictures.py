@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gamepath.formats.tiled.library import tiles_across
 from gamepath.formats.tiled.model import Colour, Image, Layer, Tile, TiledMap
 from gamepath.formats.tiled.projection import Pose, Projection
+from gamepath.formats.tiled.sheets import fit_to_sheet, measure, tiles_across
 from gamepath.level.bodies import Point
 from gamepath.level.layout import Floats, Ints
 
@@ -53,6 +53,8 @@ class DrawnLayer:
 
 
 def drawn_layers(tiled_map: TiledMap, projection: Projection) -> Iterator[DrawnLayer]:
+    for tileset in tiled_map.tilesets:
+        fit_to_sheet(tileset)
     for layer in tiled_map.layers:
         if not layer.visible:
             continue
@@ -132,12 +134,4 @@ def _picture(tile: Tile, pose: Pose, opacity: float) -> Picture:
 
 def _size_of(image: Image) -> tuple[int, int]:
     """An image's size. Old maps leave it out, and then a missing image has none."""
-    if all(image.size):
-        return image.size
-    import PIL.Image
-
-    try:
-        with PIL.Image.open(image.path) as opened:
-            return opened.width, opened.height
-    except (OSError, ValueError):
-        return 0, 0
+    return image.size if all(image.size) else measure(image) or (0, 0)

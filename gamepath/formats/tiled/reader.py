@@ -12,6 +12,7 @@ from gamepath.formats.tiled.documents import read_document
 from gamepath.formats.tiled.library import Library, TileIds, read_colour, read_image
 from gamepath.formats.tiled.model import ID_MASK, Layer, TiledMap
 from gamepath.formats.tiled.node import Node, deeper
+from gamepath.formats.tiled.properties import Properties
 from gamepath.formats.tiled.tile_data import decode
 from gamepath.grid import MAX_CELLS
 from gamepath.level.layout import ORIENTATIONS
@@ -31,15 +32,15 @@ class _Box(NamedTuple):
     data: Any = None
 
 
-def read_tiled_map(path: Path) -> TiledMap:
+def read_tiled_map(path: Path, like_arcade: bool = False) -> TiledMap:
     """Read a .tmx, .tmj or .json map with its tilesets, templates and project."""
     node = read_document(path, "map")
     if "orientation" not in node and "layers" not in node:
         raise MapError("this is not a Tiled map, as it has no layers; name the map itself")
     tiled_map = _read_header(node, path)
-    library = Library(path, tiled_map.tile_size)
+    library = Library(path, tiled_map.tile_size, like_arcade)
     ids = library.tile_ids(node.children("tilesets"), path.parent)
-    tiled_map.properties = _properties(node, library)
+    tiled_map.properties = _properties(node, library, "map")
     tiled_map.tilesets = list(ids.tilesets.values())
     tiled_map.files, tiled_map.missing = library.files, library.missing
     entries = list(_flatten(node, Layer("group", ()), library, 0))
@@ -84,8 +85,9 @@ def _read_header(node: Node, path: Path) -> TiledMap:
     )
 
 
-def _properties(node: Node, library: Library) -> dict[str, Any]:
-    return library.classes.defaults(node.text("class")) | library.classes.own_properties(node)
+def _properties(node: Node, library: Library, use: str) -> Properties:
+    defaults = library.classes.defaults(node.text("class"), use)
+    return defaults | library.classes.own_properties(node, library.folder)
 
 
 def _flatten(
@@ -97,6 +99,7 @@ def _flatten(
         with within(f"layer {name!r}"):
             tint = read_colour(node, "tintcolor") or (255, 255, 255, 255)
             red, green, blue, alpha = (a * b // 255 for a, b in zip(parent.tint, tint, strict=True))
+            own = _properties(node, library, "layer")
             layer = Layer(
                 kind=node.choice("type", ("tilelayer", "objectgroup", "imagelayer", "group")),
                 path=(*parent.path, name),
@@ -107,7 +110,8 @@ def _flatten(
                 visible=parent.visible and node.flag("visible", True),
                 opacity=parent.opacity * node.number("opacity", 1),
                 tint=(red, green, blue, alpha),
-                properties=parent.properties | _properties(node, library),
+                properties=parent.properties | own,
+                declared=(*parent.declared, own),
                 sorts_objects=node.text("draworder") != "index",
             )
         if layer.kind == "group" and node.children("layers"):

@@ -2,8 +2,9 @@
 
 import base64
 import contextlib
-import sys
+import reprlib
 import zlib
+from compression import zstd
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from gamepath.errors import MapError
 from gamepath.formats.tiled.node import SAVE_AGAIN, Node
 
-Gids = NDArray[np.uint32]
+type Gids = NDArray[np.uint32]
 
 
 def decode(layer: Node, data: Any, width: int, height: int) -> Gids:
@@ -42,15 +43,22 @@ def _from_list(data: list[Any]) -> Gids:
 
 
 def _from_csv(text: str) -> Gids:
-    rows = text.split()
-    if not rows:
+    compact = text.encode(errors="replace").translate(None, b" \t\r\n").removesuffix(b",")
+    if not compact:
         return np.empty(0, np.uint32)
-    try:
-        line = " ".join(rows).removesuffix(",")
-        return np.loadtxt([line], np.uint32, comments=None, delimiter=",", ndmin=1)
-    except ValueError as error:
-        cause = str(error).replace("row 0, column", "tile")
-        raise MapError(f"its CSV is not all tile ids ({cause}); {SAVE_AGAIN}") from None
+    if compact[-1:].isdigit() and not compact.translate(None, b"0123456789,"):
+        with contextlib.suppress(ValueError):
+            numbers = np.fromstring(compact, np.int64, sep=",")
+            if numbers.max() < 2**32:
+                return numbers.astype(np.uint32)
+    number, word = next(
+        (number, word.decode())
+        for number, word in enumerate(compact.split(b","), 1)
+        if not word.isdigit() or float(word) >= 2**32
+    )
+    raise MapError(
+        f"its CSV is not all tile ids (tile {number:,} is {reprlib.repr(word)}); {SAVE_AGAIN}"
+    )
 
 
 def _from_base64(text: str, compression: str, count: int) -> Gids:
@@ -69,10 +77,6 @@ def _inflate(content: bytes, compression: str, size: int) -> bytes:
     inflater: Any
     fault: type[Exception]
     if compression == "zstd":
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
         inflater, fault = zstd.ZstdDecompressor(), zstd.ZstdError
     else:
         inflater, fault = zlib.decompressobj(zlib.MAX_WBITS | 32), zlib.error  # zlib or gzip

@@ -1,8 +1,9 @@
 """Boxes against walls."""
 
 import math
+from typing import NamedTuple
 
-from gamepath._jit import inline_kernel, kernel
+from gamepath._compile import compiled_methods, inline_kernel, kernel
 from gamepath.level.walking.lattice import (
     SPECK,
     TOUCH,
@@ -10,10 +11,13 @@ from gamepath.level.walking.lattice import (
     Lattice,
     Pair,
     clamp,
+    length,
     node_centre,
     pixel_length,
     span,
 )
+from gamepath.level.walking.nearest import nearest_node
+from gamepath.level.walking.one_way import heeds_one_way, stop_at_one_way
 
 _OUTSKIRTS = 16  # Cells. A place further off the map is taken to be this far off.
 
@@ -37,7 +41,8 @@ def _all_free(lattice: Lattice, left: int, right: int, top: int, bottom: int) ->
 @inline_kernel
 def _covered(centre: float, half: float) -> tuple[int, int]:
     """The first and last cell that a box overlaps along one axis."""
-    return int(centre - half + TOUCH), int(centre + half - TOUCH)
+    reach = half - TOUCH  # Rounded just as in `is_clear`, so that the two agree.
+    return int(centre - reach), int(centre + reach)
 
 
 @kernel
@@ -56,20 +61,28 @@ def is_clear(lattice: Lattice, box: Box, x0: float, y0: float, x1: float, y1: fl
     """Whether a box can go straight from one place to another."""
     if not (_on_map(lattice, box, x0, y0) and _on_map(lattice, box, x1, y1)):
         return False
+    if lattice.one_way.size and not heeds_one_way(lattice, box, x0, y0, x1, y1):
+        return False
     reach_x, reach_y = box.half_x - TOUCH, box.half_y - TOUCH
     if lattice.squeezes and max(box.half_x, box.half_y) <= SPECK:
+        if not (fits(lattice, box, x0, y0) and fits(lattice, box, x1, y1)):
+            return False
         reach_x = reach_y = -TOUCH
     rows, columns = lattice.walkable.shape
     if y1 < y0:
         x0, y0, x1, y1 = x1, y1, x0, y0
     slope = (x1 - x0) / (y1 - y0) if y1 - y0 > TOUCH / 8 else math.inf
-    top = int(y0 - reach_y)
-    for row in range(top, min(max(top, int(y1 + reach_y)), rows - 1) + 1):
+    top, level_with_start = int(y0 - reach_y), int(y0 + reach_y)
+    bottom, level_with_end = int(y1 + reach_y), int(y1 - reach_y)
+    least_x, most_x = min(x0, x1), max(x0, x1)
+    for row in range(top, min(max(top, bottom), rows - 1) + 1):
         # Where the centre is when the box comes into this row, and when it leaves.
+        # The ends themselves are never worked out, so rounding cannot move them.
         comes, leaves = x0, x1
-        if slope != math.inf:
-            comes = x0 + (clamp(row - reach_y, y0, y1) - y0) * slope
-            leaves = x0 + (clamp(row + 1 + reach_y, y0, y1) - y0) * slope
+        if slope != math.inf and row > level_with_start:
+            comes = clamp(x0 + (row - reach_y - y0) * slope, least_x, most_x)
+        if slope != math.inf and row < level_with_end:
+            leaves = clamp(x0 + (row + 1 + reach_y - y0) * slope, least_x, most_x)
         left = int(min(comes, leaves) - reach_x)
         right = min(max(left, int(max(comes, leaves) + reach_x)), columns - 1)
         if not _all_free(lattice, left, right, row, row):
@@ -82,10 +95,11 @@ def _slide_along(lattice: Lattice, box: Box, x: float, y: float, down: bool, ste
     """Where a box ends up on one axis, after a step of at most a cell along it."""
     moved_x, moved_y = (x, y + step) if down else (x + step, y)
     start, half = (y, box.half_y) if down else (x, box.half_x)
-    if fits(lattice, box, moved_x, moved_y):
-        return start + step
-    first, last = _covered(start, half)
-    return max(start, last + 1 - half) if step > 0 else min(start, first + half)
+    end = start + step
+    if not fits(lattice, box, moved_x, moved_y):
+        first, last = _covered(start, half)
+        end = max(start, last + 1 - half) if step > 0 else min(start, first + half)
+    return stop_at_one_way(lattice, box, x, y, down, end) if lattice.one_way.size else end
 
 
 @kernel
@@ -105,34 +119,43 @@ def slide(lattice: Lattice, box: Box, x: float, y: float, dx: float, dy: float) 
     return x, y
 
 
+@compiled_methods
+class _Room(NamedTuple):
+    """Judges nodes by how near to a place a box gets from them."""
+
+    lattice: Lattice
+    box: Box
+    x: float
+    y: float
+
+    def miss_at(self, column: int, row: int) -> float:
+        right, bottom = column + span(self.box.half_x) - 1, row + span(self.box.half_y) - 1
+        if not _all_free(self.lattice, column, right, row, bottom):
+            return math.inf
+        return _nearest_by_node(self.lattice, self.box, column, row, self.x, self.y)[0]
+
+    def radius_for(self, miss: float) -> float:
+        a, b, c, d = self.lattice.inverse
+        return miss * max(length(a, c), length(b, d)) + 1.5
+
+
 @kernel
 def nearest_fit(lattice: Lattice, box: Box, x: float, y: float) -> Pair:
     """The nearest place where a box fits. NaN if there is none."""
     rows, columns = lattice.walkable.shape
     wide, high = span(box.half_x), span(box.half_y)
-    last_column, last_row = columns - wide, rows - high
-    best = math.inf, math.nan, math.nan
     x, y = clamp(x, -_OUTSKIRTS, columns + _OUTSKIRTS), clamp(y, -_OUTSKIRTS, rows + _OUTSKIRTS)
-    home_x, home_y = int(clamp(x - wide / 2, 0, last_column)), int(clamp(y - high / 2, 0, last_row))
-    a, b, c, d = lattice.inverse
-    cells_per_pixel = max(abs(a) + abs(c), abs(b) + abs(d))
-    for ring in range(max(rows, columns) if min(last_column, last_row) >= 0 else 0):
-        if ring - 3 > best[0] * cells_per_pixel:
-            break
-        for row in range(max(home_y - ring, 0), min(home_y + ring, last_row) + 1):
-            first, last, stride = home_x - ring, home_x + ring, 2 * ring
-            if abs(row - home_y) == ring:
-                first, last, stride = max(first, 0), min(last, last_column), 1
-            for column in range(first, last + 1, stride):
-                if 0 <= column <= last_column and _all_free(
-                    lattice, column, column + wide - 1, row, row + high - 1
-                ):
-                    found = _nearest_by_node(lattice, box, column, row, x, y)
-                    best = found if found[0] < best[0] else best
-    return best[1], best[2]
+    if wide > columns or high > rows:
+        return math.nan, math.nan
+    right, bottom = columns - wide + 1, rows - high + 1
+    room = _Room(lattice, box, x, y)
+    column, row = nearest_node(room, x - wide / 2, y - high / 2, 0, 0, right, bottom)
+    if column < 0:
+        return math.nan, math.nan
+    return _nearest_by_node(lattice, box, column, row, x, y)[1:]
 
 
-@inline_kernel
+@kernel
 def _nearest_by_node(
     lattice: Lattice, box: Box, column: int, row: int, x: float, y: float
 ) -> tuple[float, float, float]:

@@ -7,12 +7,12 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath._jit import allocating_kernel
+from gamepath._compile import allocating_kernel
 from gamepath.level.bodies import Point
 from gamepath.level.layout import Floats, Ints
-from gamepath.level.walking.clearance import Clearance
+from gamepath.level.movers import WALKER, Mover
 from gamepath.level.walking.ground import Ground
-from gamepath.level.walking.lattice import SPECK, Box, Pair, node_at, span
+from gamepath.level.walking.lattice import SPECK, Box, Lattice, Pair, node_at, span
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class Gap:
     width: float
 
 
-def narrow_gaps(ground: Ground, size: Point) -> list[Gap]:
+def narrow_gaps(ground: Ground, size: Point, mover: Mover = WALKER) -> list[Gap]:
     """All gaps too narrow for a body, top row first. A long passage is listed at both ends."""
-    near, far = _pinches(ground, ground.box(size))
+    near, far = _pinches(ground.lattice_for(mover), ground.box(size))
     layout = ground.raster.layout
     widths = (abs(far - near).round() / ground.box((2, 2))).max(axis=1)
     cells = layout.cells_at(ground.points((near + far) / 2))
@@ -48,7 +48,9 @@ def narrow_gaps(ground: Ground, size: Point) -> list[Gap]:
     return [Gap((x, y), round(width, 6)) for (y, x), width in sorted(narrowest.items())]
 
 
-def blocking_gap(ground: Ground, size: Point, start: Pair, goal: Pair) -> tuple[Gap, bool] | None:
+def blocking_gap(
+    ground: Ground, size: Point, start: Pair, goal: Pair, mover: Mover = WALKER
+) -> tuple[Gap, bool] | None:
     """The widest gap between a body and its goal, and whether it is the body's height that sticks.
 
     None if not even a point gets there.
@@ -65,37 +67,42 @@ def blocking_gap(ground: Ground, size: Point, start: Pair, goal: Pair) -> tuple[
 
     def sticks(share: float) -> bool:
         small = shrunk(share)
-        return not ground.clearance(small).destination(node_at(small, *start), goal)[1]
+        return not ground.surface(mover, small).destination(node_at(small, *start), goal)[1]
 
     passing = bisect.bisect(shares, False, key=sticks)
     if not passing:
         return None
     share = shares[passing - 1]
     larger = shrunk(shares[passing]) if passing < len(shares) else box
-    place = _first_misfit(ground, shrunk(share), larger, start, goal)
+    place = _first_misfit(ground, mover, shrunk(share), larger, start, goal)
     too_tall = share not in by_width and size[0] != size[1]
     return Gap(ground.cell_under(place), round(share * size[too_tall], 6)), too_tall
 
 
-def _first_misfit(ground: Ground, small: Box, large: Box, start: Pair, goal: Pair) -> Pair:
+def _first_misfit(
+    ground: Ground, mover: Mover, small: Box, large: Box, start: Pair, goal: Pair
+) -> Pair:
     """The first place on a small body's way to which a large one cannot follow."""
-    passes: Clearance = ground.clearance(small)
+    passes = ground.surface(mover, small)
     first = node_at(small, *start)
     path = passes.grid.find_path(first, passes.destination(first, goal)[0])
     assert path is not None
-    stuck = ground.clearance(large)
-    regions = stuck.grid.regions
-    region = regions[node_at(large, *start)[::-1]]
+    stuck = ground.surface(mover, large)
+    regions, reached = (
+        stuck.grid.regions,
+        set(stuck.regions_reached(node_at(large, *start)).tolist()),
+    )
     spare_x, spare_y = stuck.wide - passes.wide, stuck.high - passes.high
     for x, y in path.cells.tolist():
-        if region not in regions[max(y - spare_y, 0) : y + 1, max(x - spare_x, 0) : x + 1]:
+        around = regions[max(y - spare_y, 0) : y + 1, max(x - spare_x, 0) : x + 1]
+        if reached.isdisjoint(around.flat):
             break
     return x + passes.wide / 2, y + passes.high / 2
 
 
-def _pinches(ground: Ground, box: Box) -> tuple[Floats, Floats]:
+def _pinches(lattice: Lattice, box: Box) -> tuple[Floats, Floats]:
     """Corners of walls, and for each the nearest place on a facing wall within the box's span."""
-    free = np.pad(ground.lattice.walkable, 1)
+    free = np.pad(lattice.walkable, 1)
     found = []
     for flip in product((1, -1), repeat=2):
         flipped = np.ascontiguousarray(free[:: flip[1], :: flip[0]])

@@ -6,22 +6,32 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath._jit import inline_kernel
+from gamepath._compile import inline_kernel
+from gamepath.grid.checks import read_only
 
 # A box that enters a cell by less than this only touches it.
 TOUCH = 1e-9
 # Half the width of a point. Above TOUCH, or a point could slip along the seam of two walls.
 SPECK = 1e-7
 
-Pair = tuple[float, float]
-Cells = NDArray[np.int32]
+# No lattice is this wide, and within it a float still tells TOUCH from nothing.
+_FAR = 2.0**25
+
+type Pair = tuple[float, float]
+type Node = tuple[int, int]
+type Cells = NDArray[np.int32]
+
+NO_COSTS = read_only(np.empty((0, 0)))
+NO_ONE_WAY = read_only(np.empty((0, 0), np.uint8))
 
 
 class Lattice(NamedTuple):
-    """The walls and costs of the lattice, and how it lies in the world."""
+    """The walls and costs of the lattice, and how it lies in the world. Arrays are read-only."""
 
     walkable: NDArray[np.bool_]
     cost: NDArray[np.float64]  # Empty while every cell costs `flat_cost`.
+    plan_cost: NDArray[np.float64]  # The costs that plans go by. Empty likewise.
+    one_way: NDArray[np.uint8]  # Directions, as a grid codes them. Empty while there are none.
     flat_cost: float
     origin: Pair
     axes: tuple[float, ...]  # Four numbers: the pixels of a step along x, then along y.
@@ -47,6 +57,13 @@ def box_round(lattice: Lattice, half_width: float, half_height: float) -> Box:
     return Box(
         half_width * abs(a) + half_height * abs(c), half_width * abs(b) + half_height * abs(d)
     )
+
+
+@inline_kernel
+def box_of(lattice: Lattice, width: float, height: float) -> Box:
+    """The box of a body of this size: never less than a point, nor absurdly large."""
+    half_x, half_y = box_round(lattice, width / 2, height / 2)
+    return Box(clamp(half_x, SPECK, _FAR), clamp(half_y, SPECK, _FAR))
 
 
 @inline_kernel
@@ -95,6 +112,33 @@ def to_lattice(lattice: Lattice, x: float, y: float) -> Pair:
 
 
 @inline_kernel
+def step_of(lattice: Lattice, dx: float, dy: float) -> Pair:
+    """As `to_cells`, but cut short if the step goes far off any map."""
+    x, y = to_cells(lattice, clamp(dx, -1e100, 1e100), clamp(dy, -1e100, 1e100))
+    return clamp(x, -_FAR, _FAR), clamp(y, -_FAR, _FAR)
+
+
+@inline_kernel
+def place_of(lattice: Lattice, x: float, y: float) -> Pair:
+    """As `to_lattice`, for any finite point."""
+    return step_of(lattice, x - lattice.origin[0], y - lattice.origin[1])
+
+
+@inline_kernel
+def off_the_edge(lattice: Lattice, place: Pair) -> Pair:
+    """Move a place on an edge into the square that `Level.to_cell` would name."""
+    x, y = place
+    column = math.floor(x + SPECK / 10)
+    row = math.floor(y + math.copysign(SPECK / 10, lattice.axes[3]))
+    return clamp(x, column + SPECK, column + 1 - SPECK), clamp(y, row + SPECK, row + 1 - SPECK)
+
+
+def place_of_point(lattice: Lattice, point: Pair) -> Pair:
+    """The place of a point that has no size, such as the end of a link."""
+    return off_the_edge(lattice, place_of(lattice, *point))
+
+
+@inline_kernel
 def length(dx: float, dy: float) -> float:
     # Several times as fast as math.hypot, whose care for overflow we have no need of.
     return math.sqrt(dx * dx + dy * dy)
@@ -113,9 +157,16 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @inline_kernel
 def cost_at(lattice: Lattice, x: float, y: float) -> float:
-    """The cost of the ground under a place. On an edge, that of the cell `Level.to_cell` names."""
-    if lattice.cost.size == 0:
+    """The cost of the ground under a place."""
+    return cost_in(lattice, lattice.cost, x, y)
+
+
+@inline_kernel
+def cost_in(lattice: Lattice, costs: NDArray[np.float64], x: float, y: float) -> float:
+    """The `cost` or `plan_cost` at a place. On an edge, that of the cell `Level.to_cell` names."""
+    if costs.size == 0:
         return lattice.flat_cost
-    rows, columns = lattice.cost.shape
-    row, column = int(clamp(y - TOUCH, 0, rows - 1)), int(clamp(x + TOUCH, 0, columns - 1))
-    return float(lattice.cost[row, column])
+    rows, columns = costs.shape
+    y += math.copysign(TOUCH, lattice.axes[3])
+    row, column = int(clamp(y, 0, rows - 1)), int(clamp(x + TOUCH, 0, columns - 1))
+    return float(costs[row, column])

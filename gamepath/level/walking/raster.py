@@ -1,54 +1,109 @@
 """Laying the lattice over a layout, and finding which of the level's cells lie under it."""
 
-import math
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import NDArray
 
+from gamepath._compile import allocating_kernel
 from gamepath.errors import LimitError
-from gamepath.grid import MAX_CELLS, Grid
+from gamepath.grid import MAX_CELLS
+from gamepath.level.areas import Index
 from gamepath.level.layout import Floats, Ints, Layout
+from gamepath.level.patches import nodes_in
 
-Window = tuple[slice, slice]
-
-# Lattice cells across and along a hexagon. Small maps can afford to follow slanted edges closely.
+# Squares across and along a hexagon. Small maps can afford to follow slanted edges closely.
 _FINE, _COARSE = (16, 12), (8, 6)
 _MOST_FINE_HEXAGONS = 5000
-_JUST_INSIDE = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)]) * 0.499
-_PATCH = 64
+_CENTRE_AND_CORNERS = 0.5 + np.array([(0, 0), (-1, -1), (1, -1), (-1, 1), (1, 1)]) * 0.499
+_SQUARES_IN_A_STRIP = 1 << 16
 
 
-@dataclass(frozen=True)
 class Raster:
     """A lattice over a layout. Place (x, y) on it is the point `origin + (x, y) @ axes`.
 
-    Four-sided cells are the lattice's own cells. Hexagons are cut into small squares, and a
-    square that overlaps a blocked hexagon is blocked.
+    A four-sided cell is cut into `parts` by `parts` squares. Hexagons are always cut into small
+    squares, and a square that overlaps a blocked hexagon is blocked.
+
+    Attributes:
+        shape: The number of rows and of columns.
+        is_grid: Whether the squares are the level's cells, one for one.
     """
 
-    layout: Layout
-    origin: Floats
-    axes: Floats
-    inverse: Floats
-    shape: tuple[int, int]
-
-    @classmethod
-    def over(cls, layout: Layout) -> "Raster":
-        if layout.tiling == "square":
-            axes, corner = layout.basis, layout.first_centre - layout.basis.sum(axis=0) / 2
-            return cls(layout, corner, axes, _inverted(axes), (layout.height, layout.width))
-        if layout.tiling == "staggered":
-            across, up = layout.outline.max(axis=0)
-            axes = np.array([(across, -up), (-across, -up)])
-        else:
+    def __init__(self, layout: Layout, parts: int = 1) -> None:
+        self.layout, cuts = layout, np.array([parts, parts])
+        self.is_grid = layout.tiling == "square" and parts == 1
+        if layout.tiling == "hexagonal":
             fine = layout.width * layout.height <= _MOST_FINE_HEXAGONS
-            cuts = (_FINE if fine else _COARSE)[:: 1 if layout.stagger_axis == "y" else -1]
-            axes = layout.basis / np.array(cuts)[:, None]
-        corner, inverse = layout.centres((0, 0)) + layout.outline[0], _inverted(axes)
+            cuts = np.array(_FINE if fine else _COARSE)[:: 1 if layout.stagger_axis == "y" else -1]
+        self.parts = int(cuts.min())
+        steps = layout.basis
+        if layout.tiling == "staggered":
+            across, up = layout.outline.max(axis=0) * layout.mirror
+            steps = np.array([(across, -up), (-across, -up)])
+        self.axes: Floats = steps / cuts[:, None]
+        self.inverse: Floats = np.linalg.inv(self.axes).astype(float)
+        self.origin, self.shape = self._extent()
+        # The pattern of cells under the squares repeats after two cells each way.
+        rows, columns = np.indices(2 * cuts[::-1])
+        samples = _CENTRE_AND_CORNERS[: None if layout.tiling == "hexagonal" else 1]
+        self._pattern = self.cells_at(np.stack((columns, rows), axis=-1)[:, :, None] + samples)
+        self._repeat = self.cells_at(np.diag(2 * cuts) + 0.5) - self._pattern[0, 0, 0]
+
+    @property
+    def size(self) -> int:
+        """The number of squares."""
+        return self.shape[0] * self.shape[1]
+
+    def cells_at(self, places: Floats) -> Ints:
+        """The level's cells at places on the lattice. They may be off the map."""
+        return self.layout.cells_at(places @ self.axes + self.origin)
+
+    def cells_under(self, squares: Index) -> tuple[Index, Index, Index]:
+        """For squares by number: the cells that each overlaps, and the cell under its centre.
+
+        The first gives an array with a column for each square. The third result says which of
+        those cells are on the map.
+        """
+        if self.is_grid:
+            return (None, squares), squares, np.True_
+        if isinstance(squares, slice):
+            squares = np.arange(squares.start, squares.stop)
+        width, height = self.layout.width, self.layout.height
+        cells = _cells_under(self._pattern, self._repeat, self.shape[1], width, height, squares)
+        return cells, cells[0], cells >= 0
+
+    def patches_over(self, patches: Ints) -> Ints:
+        """For each patch of cells, a patch of squares that holds all that overlap those cells."""
+        if self.layout.tiling == "square":
+            return patches * self.parts
+        firsts, lasts = patches[:, :2], patches[:, 2:] - 1
+        # Shifted rows stick out, so the extremes are among the two outermost cells each way.
+        near = np.stack(
+            [firsts, np.minimum(firsts + 1, lasts), np.maximum(lasts - 1, firsts), lasts]
+        )
+        cells = np.stack(np.broadcast_arrays(near[:, None, :, 0], near[None, :, :, 1]), axis=-1)
+        places = (self.layout.centres(cells) - self.origin) @ self.inverse
+        reach = np.abs(self.layout.outline @ self.inverse).max(axis=0) - 1e-6
+        low, high = places.min(axis=(0, 1)) - reach, places.max(axis=(0, 1)) + reach
+        bounds = np.hstack([np.floor(low), np.ceil(high)]).clip(0, self.shape[::-1] * 2)
+        return bounds.astype(np.int64, order="C")
+
+    def squares_in(self, patches: Ints | None = None) -> list[Index]:
+        """The squares of some patches, or all, by number, in lots that take little memory."""
+        if patches is None:
+            starts = range(0, self.size, _SQUARES_IN_A_STRIP)
+            return [slice(start, min(start + _SQUARES_IN_A_STRIP, self.size)) for start in starts]
+        squares = nodes_in(patches, self.shape[1])
+        starts = range(0, len(squares), _SQUARES_IN_A_STRIP)
+        return [squares[start : start + _SQUARES_IN_A_STRIP] for start in starts]
+
+    def _extent(self) -> tuple[Floats, tuple[int, int]]:
+        layout = self.layout
+        if layout.tiling == "square":
+            corner = layout.first_centre - layout.basis.sum(axis=0) / 2
+            return corner, (layout.height * self.parts, layout.width * self.parts)
+        corner = layout.centres((0, 0)) + layout.outline[0]
         left, bottom, right, top = layout.bounds
         box = np.array([(left, bottom), (right, bottom), (left, top), (right, top)])
-        places = (box - corner) @ inverse
+        places = ((box - corner) @ self.inverse).round(6)
         first = np.floor(places.min(axis=0))
         columns, rows = (np.ceil(places.max(axis=0)) - first).astype(int).tolist()
         if rows * columns > MAX_CELLS:
@@ -57,56 +112,30 @@ class Raster:
                 f"{rows * columns:,} squares and the limit is {MAX_CELLS:,}; use a smaller map, "
                 "or level.grid.find_path"
             )
-        return cls(layout, corner + first @ axes, axes, inverse, (rows, columns))
-
-    def read(self, grid: Grid, window: Window) -> tuple[NDArray[np.bool_], Floats]:
-        """What is walkable, and what it costs, in a window of the lattice."""
-        rows, columns = np.mgrid[window]
-        centres = np.stack((columns, rows), axis=-1) + 0.5
-        walkable, cost = self._sample(grid, centres)
-        if self.layout.tiling == "hexagonal":
-            for corner in _JUST_INSIDE:
-                walkable &= self._sample(grid, centres + corner)[0]
-        return walkable, cost
-
-    def windows_over(self, cells: Ints) -> list[Window]:
-        """Windows of the lattice that hold all of these cells of the level."""
-        places = np.floor((self.layout.centres(cells) - self.origin) @ self.inverse).astype(int)
-        x, y = map(math.ceil, np.abs(self.layout.outline @ self.inverse).max(axis=0) + 1)
-        return windows_round(places, (x, y), (x, y), self.shape)
-
-    def strips(self) -> list[Window]:
-        """Windows that cover the lattice, small enough to read without much memory."""
-        rows, columns = self.shape
-        height = max(1, 2**16 // columns)
-        return [np.s_[top : min(top + height, rows), 0:columns] for top in range(0, rows, height)]
-
-    def _sample(self, grid: Grid, places: Floats) -> tuple[NDArray[np.bool_], Floats]:
-        cells = self.layout.cells_at(places @ self.axes + self.origin)
-        nearest = cells.clip(0, (grid.width - 1, grid.height - 1))
-        x, y = nearest[..., 0], nearest[..., 1]
-        return grid.walkable[y, x] & (cells == nearest).all(axis=-1), grid.cost[y, x]
+        return corner + first @ self.axes, (rows, columns)
 
 
-def windows_round(
-    cells: Ints, before: tuple[int, int], after: tuple[int, int], shape: tuple[int, ...]
-) -> list[Window]:
-    """Windows that hold all these cells, with a margin. Cells far apart get one each."""
-    patches = cells[:, 0] // _PATCH + (cells[:, 1] // _PATCH << 32)
-    order = patches.argsort()
-    cells, starts = cells[order], np.unique(patches[order], return_index=True)[1]
-    firsts = np.maximum(np.minimum.reduceat(cells, starts) - before, 0).tolist()
-    ends = np.minimum(np.maximum.reduceat(cells, starts) + after + 1, shape[::-1]).tolist()
-    return [np.s_[y0:y1, x0:x1] for (x0, y0), (x1, y1) in zip(firsts, ends, strict=True)]
-
-
-def write_window(grid: Grid, window: Window, walkable: NDArray[np.bool_], cost: Floats) -> None:
-    """Make a window of a grid hold these values, editing only the cells that differ."""
-    changed = (grid.walkable[window] != walkable) | (grid.cost[window] != cost)
-    if changed.any():
-        cells = np.argwhere(changed)[:, ::-1] + (window[1].start, window[0].start)
-        grid.edit(cells, walkable=walkable[changed], cost=cost[changed])
-
-
-def _inverted(axes: Floats) -> Floats:
-    return np.linalg.inv(axes).astype(float)
+@allocating_kernel
+def _cells_under(
+    pattern: Ints, repeat: Ints, columns: int, width: int, height: int, squares: Ints
+) -> Ints:
+    """The numbers of the cells under squares, with -1 for those off the map."""
+    period_y, period_x, samples, _ = pattern.shape
+    cells = np.empty((samples, len(squares)), np.int64)
+    across = down = column = row = 0
+    for index in range(len(squares)):
+        # Squares mostly come in rows, and a division takes longer than all the rest.
+        if (
+            index
+            and squares[index] == squares[index - 1] + 1
+            and (across * period_x + column + 1 < columns)
+        ):
+            across, column = (across + 1, 0) if column + 1 == period_x else (across, column + 1)
+        else:
+            y, x = divmod(squares[index], columns)
+            (across, column), (down, row) = divmod(x, period_x), divmod(y, period_y)
+        for sample in range(samples):
+            x = pattern[row, column, sample, 0] + across * repeat[0, 0] + down * repeat[1, 0]
+            y = pattern[row, column, sample, 1] + across * repeat[0, 1] + down * repeat[1, 1]
+            cells[sample, index] = y * width + x if 0 <= x < width and 0 <= y < height else -1
+    return cells

@@ -1,16 +1,19 @@
-"""One-off questions about a body in a level: its route, a step, a free place, a line of sight."""
+"""The way for one body from point to point."""
 
-import math
-from dataclasses import dataclass
+import itertools
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from gamepath.level.bodies import Point
 from gamepath.level.layout import Floats
-from gamepath.level.walking import collision
+from gamepath.level.links import Link
+from gamepath.level.movers import Mover
+from gamepath.level.walking.collision import fits
 from gamepath.level.walking.ground import Ground
-from gamepath.level.walking.lattice import POINT, SPECK, clamp, node_at
-from gamepath.level.walking.smoothing import smooth
+from gamepath.level.walking.lattice import Box, Cells, Lattice, Pair, node_at, off_the_edge
+from gamepath.level.walking.shortening import shorten
+from gamepath.level.walking.smoothing import leg_effort, smooth
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,59 +22,59 @@ class Route:
 
     Attributes:
         points: An (n, 2) array of the start, each corner and the goal.
-        length: Its length in pixels.
+        length: Its length in pixels, in which a link counts as its own `length`.
+        links: A pair (i, link) for each leg from `points[i]` to `points[i + 1]` that is a link.
+        moves: With gravity, the motion of each leg: "walk", "jump", "fall" or "climb". The points
+            are then where the body takes off and lands, and a link is a "walk".
+        traces: With gravity, an (m, 2) array of points along each leg, for drawing.
+        seconds: With gravity, how long it takes.
     """
 
     points: Floats
     length: float
+    links: tuple[tuple[int, Link], ...] = field(default=(), kw_only=True)
+    moves: tuple[str, ...] = field(default=(), kw_only=True)
+    traces: tuple[Floats, ...] = field(default=(), kw_only=True)
+    seconds: float | None = field(default=None, kw_only=True)
 
 
-def find_route(ground: Ground, a: Point, b: Point, size: Point) -> Route | None:
+def find_route(ground: Ground, a: Point, b: Point, size: Point, mover: Mover) -> Route | None:
     box = ground.box(size)
-    start, goal = ground.place(a), ground.place(b)
+    surface = ground.surface(mover, box)
+    lattice, start, goal = surface.lattice, ground.place(a), ground.place(b)
     if max(size) == 0:
-        start, goal = _off_the_edge(start), _off_the_edge(goal)
-    lattice = ground.lattice
-    if not (collision.fits(lattice, box, *start) and collision.fits(lattice, box, *goal)):
+        start, goal = off_the_edge(lattice, start), off_the_edge(lattice, goal)
+    if not (fits(lattice, box, *start) and fits(lattice, box, *goal)):
         return None
-    path = ground.clearance(box).grid.find_path(node_at(box, *start), node_at(box, *goal))
+    is_plain = not (lattice.plan_cost.size or lattice.four_way or surface.footing.links())
+    if is_plain and leg_effort(lattice, box, *start, *goal) < np.inf:
+        return _route(np.array([a, b]), [])
+    path = surface.grid.find_path(node_at(box, *start), node_at(box, *goal))
     if path is None:
         return None
-    nodes = np.array(path.cells, np.int32, order="C")
-    corners = np.empty((2 * len(nodes) + 4, 2))
-    count = smooth(lattice, box, start, nodes, goal, 0, corners)
-    points = np.vstack((a, ground.points(corners[:count])))
-    points[-1] = b
-    return Route(points, float(np.hypot(*np.diff(points, axis=0).T).sum()))
+    nodes, walks, links, first = np.array(path.cells, np.int32, order="C"), [], [], 0
+    for index, grid_link in path.links:
+        way_in, way_out = surface.ends_of(grid_link, nodes[index].tolist(), box)
+        walks.append(_walk(lattice, box, start, nodes[first : index + 1], way_in))
+        links.append(surface.link_of(grid_link))
+        start, first = way_out, index + 1
+    walks.append(_walk(lattice, box, start, nodes[first:], goal))
+    points = ground.points(np.concatenate(walks))
+    points[0], points[-1] = a, b
+    legs = [count - 1 for count in itertools.accumulate(map(len, walks[:-1]))]
+    return _route(points, list(zip(legs, links, strict=True)))
 
 
-def slide(ground: Ground, point: Point, step: Point, size: Point) -> Point:
-    start = nearest_fit(ground, point, size)
-    if start is None:
-        return point
-    place, (dx, dy) = ground.place(start), ground.step(step)
-    end = collision.slide(ground.lattice, ground.box(size), *place, dx, dy)
-    if end == (place[0] + dx, place[1] + dy):
-        return start[0] + step[0], start[1] + step[1]
-    x, y = ground.points(end).tolist()
-    return x, y
+def _walk(lattice: Lattice, box: Box, start: Pair, nodes: Cells, end: Pair) -> Floats:
+    """The start, the corners and the end of a way along nodes."""
+    corners = np.empty((2 * len(nodes) + 5, 2))
+    corners[0] = start
+    corners = corners[: 1 + smooth(lattice, box, start, nodes, end, 0, corners[1:])]
+    return corners if lattice.four_way else shorten(lattice, box, corners)
 
 
-def nearest_fit(ground: Ground, point: Point, size: Point) -> Point | None:
-    box, place = ground.box(size), ground.place(point)
-    if collision.fits(ground.lattice, box, *place):
-        return point
-    x, y = ground.points(collision.nearest_fit(ground.lattice, box, *place)).tolist()
-    return None if math.isnan(x) else (x, y)
-
-
-def can_see(ground: Ground, a: Point, b: Point) -> bool:
-    start, end = _off_the_edge(ground.place(a)), _off_the_edge(ground.place(b))
-    return collision.is_clear(ground.lattice, POINT, *start, *end)
-
-
-def _off_the_edge(place: Point) -> Point:
-    """Move a point on an edge into the cell that `Level.to_cell` names."""
-    x, y = place
-    column, row = math.floor(x + SPECK / 10), math.floor(y - SPECK / 10)
-    return clamp(x, column + SPECK, column + 1 - SPECK), clamp(y, row + SPECK, row + 1 - SPECK)
+def _route(points: Floats, links: list[tuple[int, Link]]) -> Route:
+    lengths = np.hypot(*(points[1:] - points[:-1]).T)
+    for leg, link in links:
+        lengths[leg] = link.length
+    return Route(points, float(lengths.sum()), links=tuple(links))

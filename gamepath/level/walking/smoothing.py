@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from gamepath._jit import inline_kernel, kernel
+from gamepath._compile import inline_kernel, kernel
 from gamepath.level.walking.collision import is_clear, slide
 from gamepath.level.walking.lattice import (
     TOUCH,
@@ -14,7 +14,7 @@ from gamepath.level.walking.lattice import (
     Lattice,
     Pair,
     clamp,
-    cost_at,
+    cost_in,
     node_centre,
     pixel_length,
 )
@@ -29,16 +29,35 @@ def travel(lattice: Lattice, x: float, y: float, dx: float, dy: float, effort: f
 
     Effort is pixels times the cost of the ground under them.
     """
+    return _spend(lattice, lattice.cost, x, y, dx, dy, effort)
+
+
+@kernel
+def _planned_effort(lattice: Lattice, x: float, y: float, dx: float, dy: float) -> float:
+    """The effort of a straight step as plans reckon it, with avoided areas dearer."""
+    return _spend(lattice, lattice.plan_cost, x, y, dx, dy, math.inf)[1]
+
+
+@inline_kernel
+def _spend(
+    lattice: Lattice,
+    costs: NDArray[np.float64],
+    x: float,
+    y: float,
+    dx: float,
+    dy: float,
+    effort: float,
+) -> Pair:
     pixels = pixel_length(lattice, dx, dy)
     done = spent = 0.0
     while done < 1:
         until = 1.0
-        if lattice.cost.size:
-            rows, columns = lattice.cost.shape
+        if costs.size:
+            rows, columns = costs.shape
             edge = min(_next_edge(x, dx, done, columns), _next_edge(y, dy, done, rows))
             until = clamp(edge, done + _LEAST_SHARE, 1.0)
         middle = (done + until) / 2
-        rate = pixels * cost_at(lattice, x + dx * middle, y + dy * middle)
+        rate = pixels * cost_in(lattice, costs, x + dx * middle, y + dy * middle)
         if spent + rate * (until - done) > effort:
             return done + (effort - spent) / rate, effort
         spent += rate * (until - done)
@@ -71,7 +90,7 @@ def leg_effort(lattice: Lattice, box: Box, x0: float, y0: float, x1: float, y1: 
         x, y = bend(lattice, x0, y0, x1, y1)
         if not is_clear(lattice, box, x0, y0, x, y):
             return math.inf
-        effort += travel(lattice, x0, y0, x - x0, y - y0, math.inf)[1]
+        effort += _planned_effort(lattice, x0, y0, x - x0, y - y0)
         if (x, y) == (x1, y1):
             break
         x0, y0 = x, y
@@ -113,6 +132,9 @@ def look_ahead(
     effort = leg_effort(lattice, box, x, y, known_x, known_y)
     if effort == math.inf:
         return -1
+    last = len(nodes)
+    if lattice.plan_cost.size and known + 1 < last and _overshoots(lattice, box, nodes, end):
+        nodes = nodes[:-1]
     # Strides double until one fails, then halve: the work grows with what is seen, not the path.
     hidden, stride = len(nodes) + 1, 1 + 3 * roughly
     while known + 1 + roughly * (known // 3) < hidden:
@@ -120,13 +142,21 @@ def look_ahead(
         tried_x, tried_y = waypoint(box, nodes, end, tried)
         direct = leg_effort(lattice, box, x, y, tried_x, tried_y)
         if direct < math.inf and (
-            lattice.cost.size == 0
+            lattice.plan_cost.size == 0
             or direct <= (effort + effort_along(lattice, box, nodes, end, known, tried)) * _ROUNDING
         ):
             known, effort, stride = tried, direct, stride * 2
         else:
             hidden, stride = tried, 0
-    return known
+    return last if known == len(nodes) else known
+
+
+@inline_kernel
+def _overshoots(lattice: Lattice, box: Box, nodes: Cells, end: Pair) -> bool:
+    """Whether the last node is a detour. In mud, that would make any shortcut look good."""
+    x, y = waypoint(box, nodes, end, len(nodes) - 2)
+    around = effort_along(lattice, box, nodes, end, len(nodes) - 2, len(nodes))
+    return leg_effort(lattice, box, x, y, end[0], end[1]) < around
 
 
 @kernel
@@ -139,7 +169,7 @@ def effort_along(
         next_x, next_y = waypoint(box, nodes, end, index)
         while (x, y) != (next_x, next_y):
             to_x, to_y = bend(lattice, x, y, next_x, next_y)
-            effort += travel(lattice, x, y, to_x - x, to_y - y, math.inf)[1]
+            effort += _planned_effort(lattice, x, y, to_x - x, to_y - y)
             x, y = to_x, to_y
     return effort
 

@@ -1,0 +1,1 @@
+"""The tables that make searches fast: jump points (JPS+) and landmarks (ALT)."""

@@ -1,0 +1,1 @@
+"""Changing cells: the local repair of each table, and the log of changes."""

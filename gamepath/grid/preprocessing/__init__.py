@@ -1,0 +1,1 @@
+"""Building the accelerators' tables, and deciding when that pays."""

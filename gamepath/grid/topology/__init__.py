@@ -1,0 +1,1 @@
+"""Which cells touch: tilings, legal moves and regions."""
