@@ -1,8 +1,10 @@
 """Drawing what agents can see."""
 
+import contextlib
 import math
 import reprlib
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +12,8 @@ from gamepath.arcade.canvas import Canvas
 from gamepath.crowd import Agent, Crowd
 from gamepath.crowd.senses import as_cone
 from gamepath.errors import InvalidTypeError, InvalidValueError
-from gamepath.level import Level
 from gamepath.level.layout import Floats
+from gamepath.level.walking.sight import sight_reaches
 
 CONE = (255, 240, 150, 60)
 
@@ -54,35 +56,16 @@ def draw_cones(
     spread = np.radians(np.linspace(-fov / 2, fov / 2, count))
     angles = np.arctan2(facings[:, 1:], facings[:, :1]) + spread
     rays = reach * np.stack([np.cos(angles), np.sin(angles)], axis=2)
-    eyes = np.broadcast_to(eyes, rays.shape)
-    shares = _clear_shares(crowd.level, eyes.reshape(-1, 2), rays.reshape(-1, 2))
+    eyes = eyes.repeat(count, axis=1)
+    shares = sight_reaches(crowd.level.ground.sight, eyes.reshape(-1, 2), rays.reshape(-1, 2))
     ends = eyes + rays * shares.reshape(-1, count, 1)
     fans = np.stack([eyes[:, 1:], ends[:, :-1], ends[:, 1:]], axis=2)
     canvas.triangles(fans.reshape(-1, 3, 2), rgba)
 
 
-def _clear_shares(level: Level, starts: Floats, rays: Floats) -> Floats:
-    """The share of each ray that comes before anything opaque. All step a square at a time."""
-    clear = level.ground.sight.walkable
-    origin, *ends = level.ground.points(np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)]))
-    to_squares = np.linalg.inv(ends - origin)
-    starts, rays = (starts - origin) @ to_squares, rays @ to_squares
-    rays[rays == 0] = 1e-12
-    squares, steps = np.floor(starts).astype(int), np.where(rays > 0, 1, -1)
-    shares, going = np.zeros(len(rays)), np.arange(len(rays))
-    while len(going):
-        going = going[((squares[going] >= 0) & (squares[going] < clear.shape[::-1])).all(axis=1)]
-        going = going[clear[squares[going, 1], squares[going, 0]] & (shares[going] < 1)]
-        exits = (squares[going] + (steps[going] > 0) - starts[going]) / rays[going]
-        axis = exits.argmin(axis=1)
-        shares[going] = exits.min(axis=1).clip(max=1)
-        squares[going, axis] += steps[going, axis]
-    return shares
-
-
 def _rows_of(agents: Iterable[Agent], crowd: Crowd) -> list[int]:
     """Where the live ones among these agents are in the crowd's arrays."""
-    chosen = list(agents) if isinstance(agents, Iterable) else [agents]
+    chosen: list[Any] = list(agents) if np.iterable(agents) else [agents]
     rows = {agent: row for row, agent in enumerate(crowd.agents)} if chosen else {}
     for agent in chosen:
         if not isinstance(agent, Agent):
@@ -93,9 +76,11 @@ def _rows_of(agents: Iterable[Agent], crowd: Crowd) -> list[int]:
 
 
 def _as_colour(colour: Sequence[int]) -> Floats:
-    try:
-        return np.array(colour, float).reshape(4)
-    except TypeError, ValueError:
-        raise InvalidValueError(
-            f"colour must be (red, green, blue, opacity), not {reprlib.repr(colour)}"
-        ) from None
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        rgba = np.array(colour, float).reshape(4)
+        if ((rgba >= 0) & (rgba <= 255)).all():
+            return rgba
+    raise InvalidValueError(
+        f"colour must be (red, green, blue, opacity), each from 0 to 255, "
+        f"not {reprlib.repr(colour)}"
+    )

@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from gamepath.crowd import Crowd, State
 from gamepath.errors import InvalidTypeError, InvalidValueError
 from gamepath.level import Level
 from gamepath.level.areas import Zone
+from gamepath.level.checks import as_flag
 from gamepath.level.layout import Floats, Layout
 from gamepath.level.movers import as_areas
 from gamepath.level.selectors import Selector, Selectors
@@ -36,8 +38,6 @@ STATE_COLOURS = {
 _MOST_CELLS = 256 * 256
 # With more segments than this, paths are drawn thin and faint, so that the game shows through.
 _FEW_SEGMENTS = 200
-# Right, down, left and up, in the order of `Grid.one_way`.
-_ONE_WAY_STEPS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 _BOX_EDGES = [[(0, 1), (2, 1)], [(2, 1), (2, 3)], [(2, 3), (0, 3)], [(0, 3), (0, 1)]]
 
 
@@ -70,7 +70,7 @@ def draw_debug(
     level = subject.level if isinstance(subject, Crowd) else subject
     selectors = level.areas.names() if areas is None else as_areas(level.areas, areas, "areas")
     canvas = Canvas()
-    if cells:
+    if as_flag(cells, "cells"):
         shown = _CellsInView(canvas, level.layout)
         _draw_cells(canvas, level, shown)
         _draw_areas(canvas, level, shown, selectors)
@@ -133,17 +133,17 @@ def _draw_areas(
 def _draw_one_way_cells(canvas: Canvas, level: Level, shown: _CellsInView) -> None:
     if level.grid.one_way.size:
         codes = level.grid.one_way[shown.index]
-        steps = _ONE_WAY_STEPS[codes[codes > 0] - 1] @ level.layout.basis
-        steps *= 0.3 * level.layout.pitch / np.hypot(*steps.T)[:, None]
+        steps = 0.3 * level.layout.one_way_steps(codes[codes > 0])
         centres = shown.centres(codes > 0)
         _draw_arrows(canvas, centres - steps, centres + steps, level.layout.pitch)
 
 
 def _draw_links(canvas: Canvas, level: Level) -> None:
-    ways = [(link.a, link.b) for link in level.links]
-    ways += [(link.b, link.a) for link in level.links if link.both_ways]
-    starts, ends = np.reshape(ways, (-1, 2, 2)).swapaxes(0, 1)
-    _draw_arrows(canvas, starts, ends, level.layout.pitch)
+    ways = [link.a + link.b for link in level.links]
+    ways += [link.b + link.a for link in level.links if link.both_ways]
+    starts, ends = np.fromiter(chain.from_iterable(ways), float).reshape(-1, 2, 2).swapaxes(0, 1)
+    shown = canvas.shows(starts, ends)
+    _draw_arrows(canvas, starts[shown], ends[shown], level.layout.pitch)
 
 
 def _draw_arrows(canvas: Canvas, starts: Floats, ends: Floats, cell_size: float) -> None:

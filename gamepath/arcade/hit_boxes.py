@@ -15,7 +15,7 @@ from gamepath.level.barriers import HitBoxes
 
 def as_sprites(sprites: Any, name: str) -> list[arcade.BasicSprite]:
     """The sprites of a sprite list, or of any other collection of them."""
-    found: list[Any] = list(sprites) if isinstance(sprites, Iterable) else [None]
+    found: list[Any] = list(sprites) if np.iterable(sprites) else [None]
     if not all(isinstance(sprite, arcade.BasicSprite) for sprite in found):
         raise InvalidTypeError(
             f"{name} must be a SpriteList or a list of sprites, not {reprlib.repr(sprites)}"

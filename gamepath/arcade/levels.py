@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath.arcade.hit_boxes import as_sprites, read_hit_boxes
-from gamepath.errors import InvalidTypeError, InvalidValueError, LimitError, MapError
+from gamepath.errors import InvalidTypeError, InvalidValueError, MapError
 from gamepath.formats import LoadedLevel, load_map
 from gamepath.formats.tiled.model import Layer, TiledObject
-from gamepath.grid import MAX_CELLS, Grid
+from gamepath.grid import Grid
 from gamepath.grid.topology.tiling import ROOT_TWO
 from gamepath.level import Layout, Level
 from gamepath.level.bodies import Bounds, Point, as_point, as_size
+from gamepath.level.checks import check_extent
 from gamepath.level.selectors import Selectors
 
 # Cells beyond the outermost walls, so that there is a way round them.
@@ -215,10 +216,6 @@ def _layout_over(area: NDArray[np.float64], size: Point, corner: Point) -> Layou
     with np.errstate(over="ignore", invalid="ignore"):
         low, high = ((area - corner) / size).round(6)
         width, height = np.maximum(np.ceil(high) - np.floor(low), 1).tolist()
-    if not width * height <= MAX_CELLS:
-        raise LimitError(
-            f"the level would be {width:,.0f} by {height:,.0f} cells, over the limit of "
-            f"{MAX_CELLS:,}; use a larger cell_size or smaller bounds"
-        )
+    check_extent(width, height, "the level would be", "use a larger cell_size or smaller bounds")
     left, bottom = (corner[axis] + math.floor(low[axis]) * size[axis] for axis in (0, 1))
     return Layout("orthogonal", int(width), int(height), size, (left, bottom))

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from gamepath.arcade.hit_boxes import as_sprites, odd_hit_boxes, read_hit_boxes
 from gamepath.errors import InvalidTypeError, LimitError
-from gamepath.grid import MAX_CELLS, Grid
+from gamepath.grid import Grid
+from gamepath.grid.checks import Cell
 from gamepath.level.barriers import find_barriers
 from gamepath.level.bodies import MAX_COORDINATE, Point, as_point, as_size
+from gamepath.level.checks import as_flag, check_extent
 from gamepath.level.layout import Floats
 from gamepath.level.patches import Mask
-
-type Cell = tuple[int, int]
 
 _SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _CORNERS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
@@ -141,7 +141,7 @@ def astar_calculate_path(
     return astar_barrier_list._current_field().find_path(
         as_point(start_point, "start_point"),
         as_point(end_point, "end_point"),
-        bool(diagonal_movement),
+        as_flag(diagonal_movement, "diagonal_movement"),
     )
 
 
@@ -222,12 +222,8 @@ def _cell_of(point: Point, grid_size: float) -> Cell:
 
 def _lattice(left: int, right: int, bottom: int, top: int) -> tuple[NDArray[np.int64], ...]:
     """The numbers of a playing field's columns, and those of its rows."""
-    width, height = right - left + 1, top - bottom + 1
-    if max(width, 1) * max(height, 1) > MAX_CELLS:
-        raise LimitError(
-            f"the playing field is {width:,} by {height:,} cells, over the limit of "
-            f"{MAX_CELLS:,}; use a larger grid_size"
-        )
+    width, height = max(right - left + 1, 1), max(top - bottom + 1, 1)
+    check_extent(width, height, "the playing field is", "use a larger grid_size")
     return np.arange(left, right + 1, dtype=np.int64), np.arange(bottom, top + 1, dtype=np.int64)
 
 

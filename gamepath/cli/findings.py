@@ -64,7 +64,7 @@ def find_spawns(level: LoadedLevel, view: View) -> list[Spawn]:
     things = [each for each in level.objects if _is_spawn(each, each.position in link_ends)]
     points = np.reshape([thing.position for thing in things], (-1, 2))
     cells, grid = level.layout.cells_at(points), view.grid
-    on_map = ((cells >= 0) & (cells < (level.grid.width, level.grid.height))).all(axis=1)
+    on_map = level.layout.has_cells(cells)
     labels = np.where(on_map, view.regions_at(points), -1).tolist()
     squares = dict(zip(labels, map(tuple, view.squares_at(points).tolist()), strict=True))
     crowds, sizes = (

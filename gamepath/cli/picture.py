@@ -23,8 +23,6 @@ _DEAR, _CHEAP = (170, 110, 40), (90, 190, 90)
 _FINE, _PROBLEM = (20, 100, 220), (225, 30, 40)
 _FAINT, _PASSAGE = (160, 190, 230), (150, 50, 190)
 _AREAS = ((240, 140, 0), (0, 160, 150), (220, 70, 160), (120, 160, 0))
-# Right, down, left and up, in the order of `Grid.one_way`.
-_STEPS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 
 _USUAL_SIDE, _LONGEST_SIDE = 1200, 4096
 _MARGIN = 16
@@ -92,13 +90,9 @@ class Picture:
 
     def _draw_passages(self) -> None:
         layout, one_way = self._level.layout, self._level.grid.one_way
-        basis = (
-            layout.basis
-            if layout.tiling == "square"
-            else np.diag(np.ptp(layout.outline, axis=0) * (1, -1))
-        )
-        for y, x in np.argwhere(one_way).tolist():
-            centre, step = layout.centres((x, y)), _STEPS[one_way[y, x] - 1] @ basis * 0.3
+        centres = layout.centres(np.argwhere(one_way)[:, ::-1])
+        steps = 0.3 * layout.one_way_steps(one_way[one_way > 0])
+        for centre, step in zip(centres, steps, strict=True):
             self._arrow(centre - step, centre + step)
         for link in self._level.links:
             self._arrow(link.a, link.b)
@@ -138,9 +132,8 @@ class Picture:
             for index, area in enumerate(self._areas.values()):
                 colours[area[y, x] & (stripes == index)] = _AREAS[index % len(_AREAS)]
             if self._cell_pixels >= 8:
-                colours[((cells != above) | (cells != np.roll(cells, 1, axis=0))).any(axis=1)] *= (
-                    0.9
-                )
+                is_edge = (cells != above) | (cells != np.roll(cells, 1, axis=0))
+                colours[is_edge.any(axis=1)] *= 0.9
             colours[(x != cells[:, 0]) | (y != cells[:, 1])] = _BACKGROUND
             pixels[row], above = colours, cells
         return pixels

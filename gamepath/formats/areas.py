@@ -20,7 +20,8 @@ class TiledAreas:
     def select(self, selectors: tuple[Selector, ...]) -> Selection:
         contents = self.contents
         chosen = {part: None for each in selectors for part in match(contents, each).parts}
-        cells = contents.under(chosen) | contents.under(chosen, by_shapes=True)
+        cells = contents.under(chosen)
+        cells |= contents.under((part for part in chosen if part.has_shapes), by_shapes=True)
         x, y = contents.centre_cells(part for part in chosen if not part.has_extent).T
         cells[y, x] = True
         others = contents.walled((part for part in self.walls if part not in chosen), self.bridges)

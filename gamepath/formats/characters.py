@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gamepath.errors import MapError
 from gamepath.formats.things import Thing
 from gamepath.level.map_data import Selection
-from gamepath.level.patches import Mask
+from gamepath.level.patches import Mask, distinct
 from gamepath.level.selectors import Selector
 
 type Codes = NDArray[np.unsignedinteger]
@@ -56,4 +56,4 @@ def among(codes: Codes, characters: str) -> Mask:
 
 
 def _present(codes: Codes) -> list[str]:
-    return [chr(code) for code in np.unique(codes).tolist()]
+    return [chr(code) for code in distinct(codes).tolist()]

@@ -119,9 +119,7 @@ class Contents:
         parts = list(parts)
         positions = np.reshape([part.placed.position for part in parts if part.placed], (-1, 2))
         cells = self.layout.cells_at(positions)
-        cells = cells[
-            ((cells >= 0) & (cells < (self.layout.width, self.layout.height))).all(axis=1)
-        ]
+        cells = cells[self.layout.has_cells(cells)]
         tiles = np.argwhere(self.under(part for part in parts if part.gids))[:, ::-1]
         return np.concatenate([cells, tiles])
 

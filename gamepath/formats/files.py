@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from gamepath.errors import InvalidValueError, LimitError, MapError, MapNotFoundError
-from gamepath.grid import MAX_CELLS
+from gamepath.level.checks import check_extent
 
 MAX_FILE_BYTES = 512 * 2**20
 
@@ -36,7 +36,7 @@ def as_map_error() -> Iterator[None]:
 
 
 def blaming[T, R](work: Callable[[T], R], items: Iterable[T]) -> dict[T, R]:
-    """The result for each item. It is `within(item)` for each, at a fraction of the cost."""
+    """The result of some work for each item. A `MapError` is made to name the item at fault."""
     results = {}
     for item in items:
         try:
@@ -81,9 +81,7 @@ def read_bytes(path: Path) -> bytes:
         raise MapError(f"the file cannot be opened: {getattr(error, 'strerror', error)}") from None
 
 
-def check_size(width: int, height: int, unit: str = "tiles") -> None:
-    if width * height > MAX_CELLS:
-        raise MapLimitError(
-            f"the map spans {width:,} x {height:,} {unit}, over the limit of {MAX_CELLS:,} in all; "
-            "make it smaller"
-        )
+def check_size(width: int, height: int, parts: int = 1) -> None:
+    """Refuse a map of too many cells. `parts` is the `subdivide` that made them so many."""
+    way_out = "make it smaller" if parts == 1 else "use a lower subdivide"
+    check_extent(width, height, "the map spans", way_out, MapLimitError)

@@ -1,16 +1,21 @@
 """The options of `load_map`, checked."""
 
+import math
 import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from gamepath.errors import InvalidTypeError, InvalidValueError
-from gamepath.grid.checks import MAX_COST, MIN_COST
+from gamepath.formats.files import MapLimitError
+from gamepath.grid import MAX_CELLS
 from gamepath.level import Layout
 from gamepath.level.bodies import Point, as_point
+from gamepath.level.checks import as_factor, as_flag
 from gamepath.level.selectors import Selector, as_selectors
+
+_MOST_PARTS = math.isqrt(MAX_CELLS)
 
 
 class Geometry(NamedTuple):
@@ -49,9 +54,12 @@ def as_geometry(
     if not isinstance(subdivide, Integral):
         raise InvalidTypeError(f"subdivide must be a whole number, not {reprlib.repr(subdivide)}")
     if int(subdivide) < 1:
-        raise InvalidValueError(f"subdivide must be 1 or more, not {subdivide}")
-    scaling, offset = _positive(scaling, "scaling"), as_point(offset, "offset")
-    return Geometry(scaling, int(subdivide), offset, bool(like_arcade), y_down)
+        raise InvalidValueError(f"subdivide must be 1 or more, not {reprlib.repr(subdivide)}")
+    if int(subdivide) > _MOST_PARTS:
+        raise MapLimitError(f"subdivide must be at most {_MOST_PARTS:,}; try 2 or 4")
+    scaling, offset = as_factor(scaling, "scaling"), as_point(offset, "offset")
+    like_arcade, y_down = as_flag(like_arcade, "like_arcade"), as_flag(y_down, "y_down")
+    return Geometry(scaling, int(subdivide), offset, like_arcade, y_down)
 
 
 def if_given(value: Any, option: str) -> tuple[Selector, ...] | None:
@@ -66,17 +74,7 @@ def as_costs(value: Any) -> dict[Selector, float]:
             f"costs must map names to costs, as in {{'Mud': 3}}, not {reprlib.repr(value)}"
         )
     return {
-        selector: _positive(cost, f"the cost of {key!r}")
+        selector: as_factor(cost, f"the cost of {key!r}")
         for key, cost in value.items()
         for selector in as_selectors(key, "a key of costs")
     }
-
-
-def _positive(value: Any, name: str) -> float:
-    if not isinstance(value, Real):
-        raise InvalidTypeError(f"{name} must be a number, not {reprlib.repr(value)}")
-    if value < MIN_COST or not value <= MAX_COST:
-        raise InvalidValueError(
-            f"{name} must be above 0 and at most {MAX_COST:g}, not {reprlib.repr(value)}"
-        )
-    return float(value)

@@ -12,10 +12,11 @@ from gamepath.formats.rules import folded_names, truth
 from gamepath.formats.things import Part
 from gamepath.formats.tiled.model import FLIPPED_DIAGONALLY, FLIPPED_X, FLIPPED_Y
 from gamepath.formats.tiled.properties import ObjectId, Properties
+from gamepath.grid.topology.tiling import ONE_WAY_CODES
 from gamepath.level import MapObject
 
-# Clockwise, as Tiled turns things.
-DIRECTIONS = ("right", "down", "left", "up")
+# Right, down, left and up: clockwise, as Tiled turns things.
+DIRECTIONS = tuple(ONE_WAY_CODES)
 
 
 class MapLink(NamedTuple):
@@ -52,8 +53,8 @@ def is_link(part: Part) -> bool:
 
 
 def find_links(contents: Contents) -> list[MapLink]:
-    """A link for each object whose `link` refers to another. Two that refer to each other share."""
-    objects = {thing.id: thing for thing in reversed(contents.objects)}  # Of twins, the first.
+    """A link for each object whose `link` refers to another. A mutual pair makes one link."""
+    objects = {thing.id: thing for thing in reversed(contents.objects)}  # The first of an id.
     links: dict[tuple[object, ...], MapLink] = {}
     for part in filter(is_link, contents.parts):
         with within(f"layer {part.layer.name!r}"), within(part):
@@ -82,8 +83,7 @@ def _link(part: Part, objects: dict[int, MapObject], contents: Contents) -> MapL
         what = "itself" if target else f"object {properties['link']}, which is not in the map"
         raise MapError(f"its link refers to {what}; pick another object for it in Tiled")
     for end in (part.placed, target):
-        x, y = contents.layout.cells_at(end.position).tolist()
-        if not (0 <= x < contents.layout.width and 0 <= y < contents.layout.height):
+        if not contents.layout.has_cells(contents.layout.cells_at(end.position)):
             raise MapError(f"its link ends off the map, at object {end.id}; move that onto it")
     one_way = _one_way_value(part.thing.properties)
     if truth(one_way or False) is None:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from gamepath.formats.tiled.model import Layer, Tile
 from gamepath.formats.tiled.outlines import collision_shapes
 from gamepath.formats.tiled.projection import OWN_PLACE, Ground, Projection
-from gamepath.formats.tiled.tile_data import Gids
 from gamepath.level import Layout, Shape
 from gamepath.level.cover import SPILL, cover_each
 from gamepath.level.layout import Floats, Ints
@@ -47,7 +46,7 @@ class Stamper:
                     alike[values[gid], stamp].append(gid)
             kinds = sorted(alike)
             corner = np.subtract(layer.corner, self._origin)
-            for kind, tiles in _places(layer.gids, [alike[kind] for kind in kinds], corner):
+            for kind, tiles in _places(layer, [alike[kind] for kind in kinds], corner):
                 value, stamp = kinds[kind]
                 self._press(
                     array, value, np.frombuffer(stamp, np.int64).reshape(-1, 4), tiles, parity
@@ -73,7 +72,7 @@ class Stamper:
             return
         ids, places = list(odd), defaultdict(list)
         corner = np.subtract(layer.corner, self._origin)
-        for index, tiles in _places(layer.gids, [[gid] for gid in ids], corner):
+        for index, tiles in _places(layer, [[gid] for gid in ids], corner):
             places[ids[index]].append(tiles.T)
         for gid, bands in places.items():
             yield gid, odd[gid], projection.tiles.centres(np.concatenate(bands))
@@ -162,15 +161,17 @@ class Stamper:
         array.put((y * array.shape[1] + x)[on_map], value)
 
 
-def _places(gids: Gids, groups: list[list[int]], corner: Ints) -> Iterator[tuple[int, Ints]]:
+def _places(layer: Layer, groups: list[list[int]], corner: Ints) -> Iterator[tuple[int, Ints]]:
     """The index of each group of tile ids, with the (2, n) columns and rows of its tiles."""
+    gids = layer.gids
+    assert gids is not None
     wanted = np.concatenate(groups).astype(np.uint32)
-    order = wanted.argsort()
+    order, wants_all = wanted.argsort(), len(wanted) == len(layer.tiles)
     group_of = np.repeat(np.arange(len(groups)), [len(group) for group in groups])[order]
     rows = max(1, _BAND // gids.shape[1])
     for top in range(0, len(gids), rows):
         band = gids[top : top + rows]
-        found = np.flatnonzero(np.isin(band, wanted))
+        found = np.flatnonzero(band != 0 if wants_all else np.isin(band, wanted))
         ends = []
         if len(groups) > 1:
             kinds = group_of[np.searchsorted(wanted[order], band.take(found))]

@@ -13,6 +13,7 @@ from gamepath.formats.options import Options
 from gamepath.formats.rules import Mark
 from gamepath.level import Layout, MapObject
 from gamepath.level.map_data import MapData
+from gamepath.level.patches import distinct
 from gamepath.level.selectors import listed
 
 TILE_SIZE = 32
@@ -113,7 +114,7 @@ def _extent(lines: list[str], first: int, end: int) -> tuple[int, int, int]:
 def _build(codes: Codes, walls: str, path: Path, options: Options) -> LoadedLevel:
     geometry, parts = options.geometry, options.geometry.subdivide
     height, width = codes.shape
-    check_size(width * parts, height * parts, "cells with this subdivide")
+    check_size(width * parts, height * parts, parts)
     if parts > 1:
         codes = codes.repeat(parts, axis=0).repeat(parts, axis=1)
     why = "the format"
@@ -147,11 +148,12 @@ def _build(codes: Codes, walls: str, path: Path, options: Options) -> LoadedLeve
 
 def _check_something_is_wall(codes: Codes, level: LoadedLevel, options: Options) -> None:
     """Walls drawn with X or 1 must not pass for an open field."""
-    if options.walls is None and options.floor is None and level.grid.walkable.all():
+    if options.walls != () and options.floor is None and level.grid.walkable.all():
         others = codes[~among(codes, ". SG" + "".join(mark.layer for mark in level.marks))]
-        if found := [chr(code) for code in np.unique(others)]:
+        if found := [chr(code) for code in distinct(others)]:
+            wanted = "# for a wall" if options.walls is None else "character that walls= names"
             raise MapError(
-                f"it has no # for a wall, but has {listed(found)}; "
+                f"it has no {wanted}, but has {listed(found)}; "
                 "name the characters of walls with walls=, or pass walls=[] if it has none"
             )
 

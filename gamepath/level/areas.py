@@ -12,13 +12,13 @@ from gamepath.level.blockers import Blocker, Blockers, key_of
 from gamepath.level.changes import AREAS, Changes
 from gamepath.level.layout import Ints, Layout
 from gamepath.level.map_data import MapAreas, Selection
-from gamepath.level.patches import Mask, add_to
+from gamepath.level.patches import Mask, add_to, move_flag
 from gamepath.level.selectors import Selector, folded, listed, name_matches, suggestion
 from gamepath.level.walls import BUILT, MAP_WALL
 
 MAX_AREAS = 256
 _KEPT_SELECTIONS = 16
-_SET = 1 << 30
+_SET = 1 << 30  # The bit of `GameArea.counts` that marks the cells from `set_area`.
 
 # Anything that picks cells out of a flat array of them.
 type Index = Any
@@ -29,7 +29,7 @@ class GameArea:
 
     Attributes:
         name: Its name, as the game first spelled it.
-        nodes: The numbers of the cells that `set_area` gave it, in order.
+        nodes: The numbers of the cells that `set_area` gave it.
         things: The things that `set_area` gave it, by their keys as blockers.
         counts: For each cell, the number of the area's blockers on it, plus _SET if in `nodes`.
     """
@@ -46,7 +46,7 @@ class Areas:
 
     Attributes:
         map_areas: Looks selectors up in the map. None for a level that was made by hand.
-        own: The game's areas, by their folded names. A name is never forgotten.
+        own: The game's areas, by their folded names. None is ever removed.
     """
 
     def __init__(self, layout: Layout, blockers: Blockers, changes: Changes) -> None:
@@ -55,6 +55,7 @@ class Areas:
         self.shape = layout.height, layout.width
         self._blockers, self._changes = blockers, changes
         self._selections: dict[frozenset[Selector], Selection] = {}
+        self._known_names = set[str]()
 
     def names(self) -> list[str]:
         """The names of the game's own areas."""
@@ -64,11 +65,14 @@ class Areas:
         """Those, and the names that select something in the map."""
         return self.names() + (self.map_areas.names() if self.map_areas else [])
 
-    def knows(self, selector: Selector) -> bool:
-        """Whether a selector stands for anything."""
-        if self.matching((selector,)) or frozenset((selector,)) in self._selections:
+    def knows(self, selector: str) -> bool:
+        """Whether a name stands for anything."""
+        if selector in self._known_names or self.matching((selector,)):
             return True
-        return self.map_areas is not None and self.map_areas.knows(selector)
+        if self.map_areas is None or not self.map_areas.knows(selector):
+            return False
+        self._known_names.add(selector)  # A map never changes, and asking it can be slow.
+        return True
 
     def check(self, selectors: Iterable[Selector], option: str) -> None:
         """Raise if a name stands for nothing. A function may select nothing, as a filter may."""
@@ -124,12 +128,9 @@ class Areas:
         return self.own[key]
 
     def set(self, name: str, nodes: Ints, things: list[Any]) -> None:
-        """Give an area these cells in place of its last. Things among them that block join it."""
+        """Replace an area's cells. Those of `things` that are blockers then belong to it too."""
         area, key = self.declare(name), folded(name)
-        counts, nodes = area.counts.ravel(), np.unique(nodes, sorted=True)
-        changed = np.setxor1d(area.nodes, nodes, assume_unique=True)
-        counts[changed] ^= _SET
-        self._changes.note_nodes(changed, AREAS)
+        self._changes.note_nodes(move_flag(area.counts.ravel(), _SET, area.nodes, nodes), AREAS)
         before, area.nodes = area.things, nodes
         area.things = {key_of(thing): thing for thing in things if type(thing) is not tuple}
         moved = [before.get(k, area.things.get(k)) for k in before.keys() ^ area.things.keys()]
@@ -137,17 +138,17 @@ class Areas:
         self._blockers.block([old._replace(set_areas=old.set_areas ^ {key}) for old in blockers])
 
     def set_under(self, thing: Any) -> frozenset[str]:
-        """The keys of the areas that `set` has been given this thing for."""
+        """The keys of the areas whose `things` include this one."""
         return frozenset([key for key, area in self.own.items() if id(thing) in area.things])
 
     def count(self, blocker: Blocker, change: int) -> None:
-        """Keep each area under the things that `block` has put in it."""
+        """Add a blocker's cells to the area that `block` put it in, or take them out."""
         if blocker.area is not None:
             add_to(self.own[blocker.area].counts, blocker.patches, change)
 
 
 class Zone:
-    """All that some selectors stand for, in the map and among the game's areas, as those change."""
+    """The union of the areas that some selectors stand for. It follows changes to those areas."""
 
     def __init__(self, areas: Areas, selectors: tuple[Selector, ...]) -> None:
         self._areas = areas

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._compile import inline_kernel, kernel, rehearsal
-
-type Floats = NDArray[np.float64]
+from gamepath.level.layout import Floats
 
 
 class HitBoxes(NamedTuple):

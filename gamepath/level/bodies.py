@@ -5,6 +5,7 @@ import contextlib
 import math
 import reprlib
 import sys
+from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
@@ -38,7 +39,7 @@ def as_point(value: Any, name: str) -> Point:
             return x, y  # The usual case, in half the time.
         finite = math.isfinite(x) & math.isfinite(y)
         is_point = (len(pair) == 2 or _is_flat_vector(pair)) and type(pair) is not bytes
-    except TypeError, LookupError:
+    except TypeError, ValueError, LookupError:
         is_point = False
     except OverflowError:
         is_point, finite = True, False
@@ -96,6 +97,8 @@ def hit_box_bounds(body: Any, turned: bool = False) -> Bounds | None:
     """
     hit_box: Any = getattr(body, "hit_box", None)
     points = getattr(hit_box, "points", ())
+    if not isinstance(points, Collection):
+        raise InvalidTypeError(f"a hit box's points must be a list, not {reprlib.repr(points)}")
     if len(points) == 0:
         return _rect_bounds(body)
     scale_x, scale_y = as_point(getattr(hit_box, "scale", (1, 1)), "a hit box's scale")
@@ -114,8 +117,9 @@ def _rect_bounds(body: Any) -> Bounds | None:
     if rect is None:
         return None
     x, y = as_point(body, "a body")
-    left, top = as_point((rect.left, rect.top), "a corner of a rect")
-    right, bottom = as_point((rect.right, rect.bottom), "a corner of a rect")
+    left, top = as_point((rect.left, getattr(rect, "top", None)), "a rect's left and top")
+    far_corner = getattr(rect, "right", None), getattr(rect, "bottom", None)
+    right, bottom = as_point(far_corner, "a rect's right and bottom")
     return min(left, right) - x, min(top, bottom) - y, max(left, right) - x, max(top, bottom) - y
 
 
@@ -130,6 +134,4 @@ def hit_box_outline(body: Any) -> NDArray[np.float64]:
         x, y = as_point(body, "a body")
         corners = [(x + left, y + bottom), (x + right, y + bottom)]
         corners += [(x + right, y + top), (x + left, y + top)]
-    outline = np.array(corners, float)
-    np.minimum(np.maximum(outline, -MAX_COORDINATE), MAX_COORDINATE, out=outline)
-    return outline
+    return np.array(corners, float)

@@ -10,7 +10,9 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
+from numba import boolean, float64, int64
 
+from gamepath._compile.handle import handle_to
 from gamepath.level.layout import Floats, Ints, Layout
 from gamepath.level.objects import Shape
 from gamepath.level.patches import NO_PATCHES
@@ -22,6 +24,7 @@ from gamepath.level.scanline import (
     UNSURE,
     Lines,
     Probes,
+    Scanner,
     classify,
     scan_shapes,
 )
@@ -32,7 +35,8 @@ SPILL = 1 / 16
 _TINY = 1e-6
 _SQUARE = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) / 2
 
-# A part of a cell's rim, and the steps to the neighbours that may be covered in the cell's stead.
+# A strip along a cell's edge, and the steps to the neighbours beyond it. A shape that enters the
+# cell only there does not cover it if it covers one of those.
 type _Rim = tuple[Floats, list[Floats]]
 
 
@@ -68,16 +72,24 @@ class Rasteriser:
         # The scan goes along rows, so a map of shifted columns is scanned with x and y swapped.
         order = slice(None, None, -1 if by_columns else 1)
         self._by_columns, self._spill = by_columns, spill
-        self._origin, self._inverse = origin, np.ascontiguousarray(inverse[:, order])
-        across, lines = size[::-1] if by_columns else size
-        self._on_map = Lines(0, 0, across, lines, even_shift, odd_shift)
-        self._beyond = Lines(-across, -lines, 2 * across, 2 * lines, even_shift, odd_shift)
+        across, lines = map(int, size[::-1] if by_columns else size)
         core = outline * (1 - 2 * spill - _TINY)
         corners = [core, outline * (1 - _TINY / 2), outline * (1 - 2e-10)]
-        self._probes = Probes.of(
+        probes = Probes.of(
             [points[:, order] for points in corners + [rim for rim, _ in rims]],
             [[step[order] for step in steps] for _, steps in rims],
         )
+        scanner = Scanner(
+            tuple(origin.tolist()),
+            tuple(inverse[:, order].ravel().tolist()),
+            spill,
+            probes,
+            on_map=Lines(0, 0, across, lines, even_shift, odd_shift),
+            beyond_edges=Lines(-across, -lines, 2 * across, 2 * lines, even_shift, odd_shift),
+        )
+        handle, shapes = handle_to(scanner), (float64[:, ::1], int64[::1], int64[::1])
+        self._classify = handle.bind(classify, *shapes)
+        self._scan = handle.bind(scan_shapes, *shapes, boolean, int64[::1])
 
     @classmethod
     @functools.lru_cache(maxsize=16)
@@ -114,15 +126,16 @@ class Rasteriser:
         shapes = [shape for shapes in things for shape in shapes]
         if not shapes:
             return [NO_PATCHES] * len(things)
-        in_world = shapes[0].points if len(shapes) == 1 else np.vstack([s.points for s in shapes])
-        points = (in_world - self._origin) @ self._inverse
-        starts = np.array([0, *itertools.accumulate(len(shape.points) for shape in shapes)])
+        outlines = [shape.points for shape in shapes]
+        joined = outlines[0] if len(outlines) == 1 else np.concatenate(outlines)
+        points = np.array(joined, float, order="C")
+        starts = np.array([0, *itertools.accumulate(map(len, outlines))])
         kinds = np.array([THICK if shape.closed else LINE for shape in shapes])
-        if classify(points, starts, kinds, self._spill):
+        if self._classify(points, starts, kinds):
             for index in np.flatnonzero(kinds == UNSURE).tolist():
                 kinds[index] = self._kind_of_sliver(points[starts[index] : starts[index + 1]])
-        lines = self._beyond if beyond_edges else self._on_map
-        patches, ends = scan_shapes(points, starts, kinds, self._probes, lines)
+        ends = starts.copy()
+        patches = self._scan(points, starts, kinds, beyond_edges, ends)
         if self._by_columns:
             patches = np.ascontiguousarray(patches[:, (1, 0, 3, 2)])
         if len(things) == 1:

@@ -26,6 +26,8 @@ MIN_TILE_SIZE = 1e-3
 _MOST_ALONG_A_SIDE = 2**40
 # Rounding must not move a point on an edge out of the cell that the edge belongs to.
 _ROUNDING = 1e-9
+# Right, down, left and up, in the order of the codes of `Grid.one_way`.
+_ONE_WAY_STEPS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class Layout:
 
     @property
     def mirror(self) -> tuple[int, int]:
-        """Internal: what turns a step with y up into one of this layout."""
+        """Internal: multiply a step whose y is up by this to get the step in this layout."""
         return 1, -1 if self.y_down else 1
 
     @cached_property
@@ -150,6 +152,22 @@ class Layout:
         """The centres of an (n, 2) array of cells, as points."""
         return self.staggered(cells) @ self.basis + self.first_centre
 
+    def centre(self, column: int, row: int) -> Point:
+        """The centre of one cell."""
+        first_x, first_y, a, b, c, d = self._centre_finder
+        x, y = (column, row) if self.tiling == "square" else self.staggered((column, row)).tolist()
+        return x * a + y * c + first_x, x * b + y * d + first_y
+
+    def has_cells(self, cells: Ints) -> NDArray[np.bool_]:
+        """Which of an (n, 2) array of cells are on the map."""
+        x, y = cells[..., 0], cells[..., 1]
+        return np.asarray((x >= 0) & (x < self.width) & (y >= 0) & (y < self.height))
+
+    def one_way_steps(self, codes: NDArray[np.uint8]) -> Floats:
+        """Internal: for each of some codes of `Grid.one_way`, a step of one cell that way."""
+        steps = _ONE_WAY_STEPS[codes - 1] @ self.basis
+        return np.asarray(steps * self.pitch / np.hypot(*steps.T)[:, None])
+
     def cells_at(self, points: ArrayLike) -> Ints:
         """The cells under an (n, 2) array of finite points. They may be off the map.
 
@@ -186,6 +204,10 @@ class Layout:
 
     def _shift(self, lines: Floats) -> Floats:
         return (lines + (self.stagger_index == "even")) % 2 / 2
+
+    @cached_property
+    def _centre_finder(self) -> list[float]:
+        return [*self.first_centre.tolist(), *self.basis.ravel().tolist()]
 
     @cached_property
     def _inverse(self) -> Floats:

@@ -32,10 +32,10 @@ from gamepath.level.map_data import MapData
 from gamepath.level.model import LevelModel
 from gamepath.level.movers import WALKER, Mover, as_areas
 from gamepath.level.objects import MapObject, Shape
-from gamepath.level.patches import Mask, joined, nodes_in
+from gamepath.level.patches import Mask, distinct, joined, nodes_in
 from gamepath.level.selectors import Selector, Selectors
 from gamepath.level.side_view.graph import LedgeGraph, LedgeGraphs
-from gamepath.level.side_view.physique import as_physique
+from gamepath.level.side_view.physique import as_physique, as_speed
 from gamepath.level.side_view.routes import find_side_route
 from gamepath.level.walking import routes
 from gamepath.level.walking.gaps import Gap, narrow_gaps
@@ -45,7 +45,7 @@ from gamepath.level.walking.queries import Queries
 from gamepath.level.walking.routes import Route
 from gamepath.level.walking.sight import NOWHERE, sees
 
-type Prices = Mapping[Selector, float] | None
+type AreaCosts = Mapping[Selector, float] | None
 
 _UNSAVED = "grid", "layout", "_model", "_ground", "_rasteriser", "ledge_graphs"
 
@@ -122,8 +122,7 @@ class Level:
         """
         width = self.layout.width
         row, column = divmod(as_node(cell, width, self.layout.height, "cell"), width)
-        x, y = self.layout.centres((column, row)).tolist()
-        return x, y
+        return self.layout.centre(column, row)
 
     def block(self, thing: Any, area: str | None = None, see_through: bool = False) -> None:
         """Block the cells under a sprite's hit box, an object of the map or a point.
@@ -158,7 +157,7 @@ class Level:
 
     def cells_under(self, thing: Any) -> Ints:
         """The (n, 2) cells that `block` would block for a thing or a list of them, each once."""
-        nodes = np.unique(self._nodes_under(self._each(thing)), sorted=True)
+        nodes = distinct(self._nodes_under(self._each(thing)))
         return np.column_stack(np.divmod(nodes, self.grid.width)[::-1])
 
     def set_area(self, name: str, things: Any = None, *, cells: Any = None) -> None:
@@ -224,8 +223,8 @@ class Level:
         *,
         crosses: Selectors = (),
         floor: Selectors | None = None,
-        costs: Prices = None,
-        avoid: Prices = None,
+        costs: AreaCosts = None,
+        avoid: AreaCosts = None,
         speed: float | None = None,
         gravity: float | None = None,
         jump_speed: float | None = None,
@@ -263,7 +262,7 @@ class Level:
         """
         a, b, size = as_point(a, "a"), as_point(b, "b"), as_body_size(size)
         mover = self.mover(crosses, floor, costs, avoid)
-        if (speed is None and gravity is not None) or speed == 0:
+        if gravity is not None and (speed is None or not as_speed(speed, "speed")):
             raise InvalidValueError("a route with gravity needs a speed, in pixels a second")
         if graph := self.ledge_graph(size, speed, gravity, jump_speed, climbs, mover):
             for x, _ in (a, b):  # The sky above the map is open, but its sides are not.
@@ -271,7 +270,7 @@ class Level:
             return find_side_route(graph, a, b)
         if speed is not None:
             raise InvalidValueError(
-                "speed needs gravity too; a route from above is one for any speed"
+                "speed needs gravity too; a top-down route is the same at any speed"
             )
         for point in (a, b):
             self.to_cell(point)
@@ -364,7 +363,7 @@ class Level:
 
     @functools.cached_property
     def ledge_graphs(self) -> LedgeGraphs:
-        """Internal: those graphs."""
+        """Internal: the cache behind `ledge_graph`."""
         return LedgeGraphs(self.ground, self.areas)
 
     def use_map(self, data: MapData) -> None:

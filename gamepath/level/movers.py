@@ -5,9 +5,9 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gamepath.errors import InvalidTypeError, InvalidValueError
-from gamepath.grid.checks import MAX_COST, MIN_COST, as_amount
-from gamepath.level.areas import Areas
+from gamepath.errors import InvalidTypeError
+from gamepath.level.areas import Areas, Zone
+from gamepath.level.checks import as_factor
 from gamepath.level.selectors import Selector, as_selectors
 
 type Prices = tuple[tuple[Any, float], ...]
@@ -63,6 +63,11 @@ def as_areas(areas: Areas, value: Any, option: str) -> tuple[Selector, ...]:
     return selectors
 
 
+def priced_zones(areas: Areas, prices: Prices) -> list[tuple[Zone, float]]:
+    """Each area of a mover's `costs` or `avoid`, with its number. A key may name several."""
+    return [(Zone(areas, as_selectors(key, "a key")), number) for key, number in prices]
+
+
 def _as_prices(areas: Areas, value: Any, option: str) -> Prices:
     if value is None:
         return ()
@@ -74,11 +79,6 @@ def _as_prices(areas: Areas, value: Any, option: str) -> Prices:
     prices = []
     for selector, given in value if are_pairs else value.items():
         selectors = as_areas(areas, selector, option)
-        name = f"in {option}, the number for {reprlib.repr(selector)}"
-        price = as_amount(given, name)
-        if not MIN_COST <= price <= MAX_COST:
-            raise InvalidValueError(
-                f"{name} must be above 0 and at most {MAX_COST:g}, not {reprlib.repr(given)}"
-            )
+        price = as_factor(given, f"in {option}, the number for {reprlib.repr(selector)}")
         prices.append((selectors[0] if len(selectors) == 1 else selectors, price))
     return tuple(prices)

@@ -50,6 +50,20 @@ def paint(array: Array, patches: Ints, value: Any) -> None:
         array[top:bottom, left:right] = value
 
 
+def move_flag(array: Array, flag: Any, old: Ints, new: Ints) -> Ints:
+    """Move a bit of a flat array from the old indices to the new. Return those that changed."""
+    gained = new[array[new] & flag == 0]
+    array[old] &= ~flag
+    array[new] |= flag
+    return np.concatenate([gained, old[array[old] & flag == 0]])
+
+
+def distinct(numbers: Array) -> Array:
+    """An array's values, sorted and each once. It is many times as fast as `np.unique`."""
+    ordered = np.sort(numbers, axis=None)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
 @inline_kernel
 def write_patch(patches: Ints, index: int, left: int, top: int, right: int, bottom: int) -> None:
     """Write a patch if there is room for it, so that a first pass can merely count them."""

@@ -10,6 +10,7 @@ from gamepath.level.level import Level
 from gamepath.level.map_data import MapData, Stamp
 from gamepath.level.objects import Shape
 from gamepath.level.walking.lattice import POINT
+from gamepath.level.walking.sight import sight_reaches
 
 _ROOM = "..#..\n.....\n..#.."
 _TRIANGLE = np.array([(-0.4, 0), (0.4, -0.3), (0.3, 0.4)])
@@ -39,6 +40,7 @@ def _rehearse_steps() -> None:
     level, tower = Level(Grid.from_text(_ROOM), tile_size=1), SimpleNamespace(position=(4.5, 0.5))
     level.block(tower)
     level.can_see((0.5, 0.5), tower)
+    sight_reaches(level.ground.sight, np.ones((1, 2)), np.ones((1, 2)))
     level.slide(level.nearest_fit((2.5, 0.5), 1), (1, 1), 1)
 
 

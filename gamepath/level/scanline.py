@@ -10,21 +10,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamepath._compile import Array, allocating_kernel, inline_kernel, kernel
+from gamepath._compile.handle import Handle
+from gamepath.level.bodies import MAX_COORDINATE
 from gamepath.level.layout import Floats, Ints
 from gamepath.level.patches import write_patch
 
-# Kinds of shape.
+# Kinds of shape. A THIN polygon is nowhere wider than the spill, and an UNSURE one may not be.
 LINE, THIN, THICK, UNSURE = range(4)
 # A polygon with less area than this, in cells, is a line.
 FLAT_AREA = 1e-6
 
-# The first probes: the core, all of the cell but its very edge, and the same more exactly.
+# The probes, in order: the cell without the spill; the cell without a hair's breadth at its edge;
+# the same with a far finer hair, for lines that run along an edge; and then the rims.
 _CORE, _INSIDE, _EXACT, _FIRST_RIM = range(4)
 # What happens at a cell, going along a line.
 _COVER_STARTS, _COVER_ENDS, _EDGE_DOWN, _EDGE_UP = range(4)
 # A line along an edge is moved off it, to the right or down.
 _OFF_THE_EDGE = 1e-8
-# Places are packed into one number, a line at a time.
+# A cell and its line are packed into one number, so that sorting orders them by line and then cell.
 _STRIDE, _BIAS = 1 << 30, 1 << 28
 
 type _Edge = tuple[float, float, float, float]
@@ -66,6 +69,17 @@ class Probes(NamedTuple):
         return cls(_padded(polygons), _padded(slabs), _padded(list(map(np.array, stand_ins))))
 
 
+class Scanner(NamedTuple):
+    """All that a scan needs to know of the cells. A point is at `(point - origin) @ inverse`."""
+
+    origin: tuple[float, ...]
+    inverse: tuple[float, ...]
+    spill: float
+    probes: Probes
+    on_map: Lines
+    beyond_edges: Lines
+
+
 def _padded(tables: list[Floats]) -> Floats:
     if not tables:
         return np.empty((0, 0, 0))
@@ -73,9 +87,18 @@ def _padded(tables: list[Floats]) -> Floats:
     return np.array([np.resize(table, (rows, table.shape[1])) for table in tables])
 
 
-@kernel
-def classify(points: Floats, starts: Ints, kinds: Ints, spill: float) -> bool:
-    """Find the polygons that are lines or thin. Return whether any is left UNSURE."""
+@allocating_kernel
+def classify(handle: Handle, points: Floats, starts: Ints, kinds: Ints) -> bool:
+    """Turn points from pixels into cells, in place, and find the polygons that are lines or thin.
+
+    Return whether any is left UNSURE.
+    """
+    scanner = handle.contents
+    (origin_x, origin_y), (a, b, c, d), spill = scanner.origin, scanner.inverse, scanner.spill
+    for index in range(len(points)):
+        x = min(max(points[index, 0], -MAX_COORDINATE), MAX_COORDINATE) - origin_x
+        y = min(max(points[index, 1], -MAX_COORDINATE), MAX_COORDINATE) - origin_y
+        points[index, 0], points[index, 1] = x * a + y * c, x * b + y * d
     any_unsure = False
     for shape in range(len(kinds)):
         first, end = starts[shape], starts[shape + 1]
@@ -98,17 +121,15 @@ def classify(points: Floats, starts: Ints, kinds: Ints, spill: float) -> bool:
 
 @allocating_kernel
 def scan_shapes(
-    points: Floats,
-    starts: Ints,
-    kinds: Ints,
-    probes: Probes,
-    lines: Lines,
-) -> tuple[Ints, Ints]:
-    """The patches of all shapes, and where those of each start, with their number at the end."""
+    handle: Handle, points: Floats, starts: Ints, kinds: Ints, beyond_edges: bool, firsts: Ints
+) -> Ints:
+    """The patches of all shapes. Those of shape `i` run from `firsts[i]` to `firsts[i + 1]`."""
+    scanner = handle.contents
+    probes, lines = scanner.probes, scanner.beyond_edges if beyond_edges else scanner.on_map
     left, top, right, bottom, even_shift, odd_shift = lines
     # Cells at the border look at their neighbours outside it.
     wider = Lines(left - 2, top - 2, right + 2, bottom + 2, even_shift, odd_shift)
-    patches, firsts = np.empty((16, 4), np.int64), np.zeros(len(kinds) + 1, np.int64)
+    patches, firsts[0] = np.empty((16, 4), np.int64), 0
     for shape in range(len(kinds)):
         ring, kind = points[starts[shape] : starts[shape + 1]], kinds[shape]
         events = np.empty(3 * _lines_met(ring, wider), np.int64)
@@ -127,7 +148,7 @@ def scan_shapes(
                 write_patch(larger, index, *_row(patches, index))
             patches = larger
         firsts[shape + 1] = count
-    return patches[: firsts[-1]], firsts
+    return patches[: firsts[-1]]
 
 
 @inline_kernel
@@ -278,7 +299,7 @@ def _write_runs(runs: Ints, lines: Lines, patches: Ints, count: int) -> int:
 def _write_rims(
     ring: Floats, runs: Ints, probes: Probes, lines: Lines, patches: Ints, count: int
 ) -> int:
-    """Add the cells that a polygon enters only at a rim for which no neighbour stands in."""
+    """Add each cell that a polygon enters only at a rim, unless the cell beyond that is covered."""
     for index in range(len(ring)):
         edge = _edge(ring, 0, len(ring), index)
         first_line, end_line = _lines_near(edge, lines)

@@ -10,12 +10,12 @@ from gamepath._compile import allocating_kernel, inline_kernel, kernel
 from gamepath.grid import Grid
 from gamepath.grid.editing.repair import KEEP
 from gamepath.level.changes import Changes
-from gamepath.level.layout import Ints
+from gamepath.level.layout import Floats, Ints
 from gamepath.level.map_data import MapData
 from gamepath.level.patches import Mask, add_to, nodes_in
 
 # What is known of a cell, as bits.
-OPAQUE = 1  # It stops sight, blockers apart.
+OPAQUE = 1  # It stops sight, even with no blocker on it.
 MAP_WALL = 2  # The map's tiles block it.
 MAP_SHAPED = 4  # They do so only by shapes that may leave part of it free.
 REOPENED = 8  # The game has unblocked it. If it blocks it again, the map's wall is back.
@@ -23,7 +23,8 @@ BUILT = 16  # The game has built a wall of its own there.
 CARVED = 32  # The game has unblocked it since a solid object of the map last covered it.
 MAP_CLEAR = 64  # The map's wall there lets sight pass.
 
-# Blockers are counted in four layers. The one after each of these has those that stop sight.
+# The layers of `WallState.counts` that count the game's blockers and the map's solid objects. The
+# layer after each counts only those of them that stop sight.
 BY_GAME, BY_MAP = 0, 2
 
 
@@ -36,7 +37,7 @@ class WallState(NamedTuple):
 
 
 class Walls:
-    """Hears each edit of a grid, so that one under a blocker is kept for when that has gone."""
+    """Hooks into a grid's edits, so that one made under a blocker shows when the blocker goes."""
 
     def __init__(self, grid: Grid, changes: Changes) -> None:
         self.grid, self._changes = grid, changes
@@ -57,7 +58,7 @@ class Walls:
         weakref.finalize(self, _unhook, weakref.ref(grid), hook)
 
     def use_map(self, data: MapData) -> None:
-        """Take the map's word for what lies beneath its solid objects."""
+        """Set the walls to the map's tiles alone. Its solid objects become blockers."""
         flags = (data.walls if data.opaque is None else data.opaque) * np.uint8(OPAQUE)
         flags |= data.walls * np.uint8(MAP_WALL)
         if data.opaque is not None:
@@ -85,11 +86,11 @@ class Walls:
         grid = self.grid
         nodes = nodes_in(patches, grid.width)
         self._changes.note_nodes(nodes)
-        edits = _differences(*self.state, grid.walkable, grid.transparent, nodes)
-        if len(edits[0]):
+        edits, costs = np.empty((2, len(nodes)), np.int64), np.empty(len(nodes))
+        if count := _differences(*self.state, grid.walkable, grid.transparent, nodes, edits, costs):
             self._is_writing = True
             try:
-                grid.edit_nodes(*edits)
+                grid.edit_nodes(nodes[:count], edits[0, :count], costs[:count], edits[1, :count])
             finally:
                 self._is_writing = False
 
@@ -150,17 +151,26 @@ def _take_edits(
     return shown[0], shown[1]
 
 
-@allocating_kernel
+@kernel
 def _differences(
-    free: Mask, flags: Any, counts: Any, walkable: Mask, transparent: Mask, nodes: Ints
-) -> tuple[Ints, Ints, Any, Ints]:
-    """The edits that the grid needs among these nodes, as `Grid.edit_nodes` takes them."""
-    edits, costs, count = np.empty((3, len(nodes)), np.int64), np.empty(len(nodes)), 0
+    free: Mask,
+    flags: Any,
+    counts: Any,
+    walkable: Mask,
+    transparent: Mask,
+    nodes: Ints,
+    edits: Ints,
+    costs: Floats,
+) -> int:
+    """Move the nodes that the grid shows wrongly to the front, and return how many there are.
+
+    Their new `walkable` and `transparent` go in the two rows of `edits`. Their costs are KEEP.
+    """
+    count = 0
     for node in nodes:
         y, x = divmod(node, free.shape[1])
         passes, shows = _as_shown(WallState(free, flags, counts), x, y)
         if passes != walkable[y, x] or shows != transparent[y, x]:
-            edits[0, count], edits[1, count], edits[2, count] = node, passes, shows
-            costs[count] = KEEP
+            nodes[count], edits[0, count], edits[1, count], costs[count] = node, passes, shows, KEEP
             count += 1
-    return edits[0, :count], edits[1, :count], costs[:count], edits[2, :count]
+    return count

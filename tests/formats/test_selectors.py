@@ -91,3 +91,9 @@ def test_objects_need_no_tileset(tmp_path):
 def test_in_a_text_map_a_name_is_a_character(tmp_path):
     level = load(tmp_path, "*aA1.", "map.txt", walls=["*", "a", lambda thing: thing.name.isdigit()])
     assert picture(level) == "##.#."
+
+
+def test_a_mistyped_wall_character_does_not_leave_a_text_map_open(tmp_path):
+    with pytest.raises(gp.MapError, match="no character that walls= names, but has 'X'"):
+        load(tmp_path, "XXX\nX.X", "map.txt", walls="x")
+    assert picture(load(tmp_path, "...", "map.txt", walls="X")) == "..."

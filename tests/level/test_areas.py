@@ -261,3 +261,14 @@ def test_the_number_of_areas_is_limited():
     level.set_area("0", [])
     with pytest.raises(gp.LimitError):
         level.set_area("one more", [])
+
+
+def test_one_key_may_price_several_areas_from_above_and_from_the_side():
+    level = gp.Level(gp.Grid.from_text("...\n...\n...\n###"), 10)
+    level.set_area("spikes", cells=[(1, 2)])
+    level.set_area("fire", cells=[(1, 1)])
+    avoid = {("spikes", "fire"): 50}
+    assert level.find_route((5, 15), (25, 15), 2, avoid=avoid).points[:, 1].max() >= 30
+    powers = {"speed": 60, "gravity": 900, "jump_speed": 250}
+    assert "jump" in level.find_route((5, 15), (25, 15), 2, avoid=avoid, **powers).moves
+    assert "jump" not in level.find_route((5, 15), (25, 15), 2, **powers).moves

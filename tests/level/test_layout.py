@@ -122,3 +122,10 @@ def test_with_y_down_a_cell_has_its_left_and_top_edges():
 def test_the_three_numbers_from_a_camera_are_a_point():
     level = gp.Level(gp.Grid.from_text("..\n.."))
     assert level.to_cell(Vec3(40, 40, -0.5)) == level.to_cell((40, 40, 0)) == (1, 0)
+
+
+@layouts
+def test_one_way_steps_point_at_the_next_cell_that_way(layout):
+    steps = layout.one_way_steps(np.array([1, 2, 3, 4], np.uint8))
+    ahead = layout.centres([(4, 2), (2, 4), (0, 2), (2, 0)]) - layout.centres((2, 2))
+    assert steps == pytest.approx(ahead / np.hypot(*ahead.T)[:, None] * layout.pitch)

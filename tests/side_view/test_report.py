@@ -81,3 +81,9 @@ def test_a_drop_that_leads_to_an_exit_is_no_pit():
 def test_a_start_over_nothing_is_an_error():
     with pytest.raises(gp.GamepathError, match="no ground"):
         reach_in(Scene("a....... / .......#"))
+
+
+def test_a_body_that_cannot_jump_is_told_of_the_gap_and_not_of_a_height():
+    scene = Scene("a...b / ##.##")
+    reason = reach_in(scene, jump_speed=0).why_not(coin(*scene.b))
+    assert reason.startswith("the gap before the ledge at cell (3, 1) is 64 px wide")

@@ -115,8 +115,7 @@ class Camera:
     def _locate(self, pixels: ArrayLike) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         layout = self.level.layout
         cells = layout.cells_at(self._to_points(np.add(pixels, 0.5)))
-        x, y = cells.T
-        return cells, (x >= 0) & (x < layout.width) & (y >= 0) & (y < layout.height)
+        return cells, layout.has_cells(cells)
 
     def _to_points(self, pixels: ArrayLike) -> NDArray[np.float64]:
         return np.subtract(pixels, self._origin) / (self._scale, -self._scale)

@@ -24,7 +24,7 @@ def subdivided(tiles: Layout, parts: int) -> Layout:
         size[axis] += parts - 1
         size[1 - axis] += parts // 2
         cells = replace(cells, stagger_index=tiles.stagger_index if parts % 2 else "even")
-    check_size(size[0], size[1], "cells with this subdivide")
+    check_size(size[0], size[1], parts)
     cells = replace(cells, width=size[0], height=size[1])
     if tiles.orientation != "staggered":
         return cells

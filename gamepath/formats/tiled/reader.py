@@ -16,6 +16,7 @@ from gamepath.formats.tiled.properties import Properties
 from gamepath.formats.tiled.tile_data import decode
 from gamepath.grid import MAX_CELLS
 from gamepath.level.layout import ORIENTATIONS
+from gamepath.level.patches import distinct
 
 MAX_TILES_IN_ALL_LAYERS = 12 * MAX_CELLS
 
@@ -168,8 +169,7 @@ def _read_tiles(node: Node, layer: Layer, boxes: list[_Box], ids: TileIds) -> No
     for x, y, width, height, data in boxes:
         x, y = x - whole.x, y - whole.y
         gids[y : y + height, x : x + width] = decode(node, data, width, height)
-    ordered = np.sort(gids, axis=None)  # Several times faster than np.unique's hashing.
-    for gid in np.append(ordered[0], ordered[1:][ordered[1:] != ordered[:-1]]).tolist():
+    for gid in distinct(gids).tolist():
         if gid & ID_MASK:
             layer.tiles[gid] = ids.tile(gid)
         elif gid:  # Flip bits on no tile.

@@ -7,7 +7,7 @@ import numpy as np
 from gamepath._compile import Array
 from gamepath.errors import LimitError
 from gamepath.level.areas import Areas, Zone
-from gamepath.level.movers import Mover
+from gamepath.level.movers import Mover, priced_zones
 from gamepath.level.selectors import Selector
 from gamepath.level.side_view.terrain import (
     AVOIDED,
@@ -52,7 +52,7 @@ class TerrainReader:
         self.surface = ground.surface(mover, POINT)
         self._parts, self._tile = raster.parts, raster.parts * raster.layout.subdivide
         self._ladders = Zone(areas, climbs)
-        self._hazards = [(Zone(areas, (selector,)), factor) for selector, factor in mover.avoid]
+        self._hazards = priced_zones(areas, mover.avoid)
 
     def read_all(self) -> Terrain:
         lattice = self.surface.lattice

@@ -8,7 +8,7 @@ from gamepath._compile import Array, inline_kernel, kernel
 from gamepath.level.side_view.graph import LedgeGraph
 from gamepath.level.side_view.physique import launch_for, rise_of
 from gamepath.level.side_view.tables import NONE, RUNG, GraphTables, Record
-from gamepath.level.side_view.terrain import SOLID, any_in, covered
+from gamepath.level.side_view.terrain import LEVEL, SOLID, any_in, covered
 from gamepath.level.walking.lattice import clamp
 
 
@@ -39,7 +39,7 @@ def _describe_divide(graph: LedgeGraph, near: Record, far: Record) -> str:
     else:
         place = f"the ledge at cell {graph.ground.cell_under((x, far.y + 0.5))}"
     rise, highest = near.y - far.y, rise_of(body, body.jump_speed)
-    if rise >= highest:
+    if rise >= highest and rise > LEVEL:
         power = f"it jumps {highest * up:.0f}" if highest else "it cannot jump"
         if highest and round(rise * up) == round(highest * up):
             power = "it jumps that high, but cannot clear it"

@@ -43,7 +43,7 @@ class Reach:
     """
 
     def __init__(self, graph: LedgeGraph, start: Point) -> None:
-        self._graph, self._start_point = graph, start
+        self._graph = graph
         walker = walker_at(graph, start)
         if walker.hold == NONE:
             raise InvalidValueError(

@@ -13,9 +13,8 @@ from gamepath.level.blockers import UNTOUCHED, Blocker, Tally
 from gamepath.level.layout import Floats, Ints
 from gamepath.level.links import Link
 from gamepath.level.model import LevelModel
-from gamepath.level.movers import Mover
+from gamepath.level.movers import Mover, priced_zones
 from gamepath.level.patches import Mask
-from gamepath.level.selectors import as_selectors
 from gamepath.level.walking.lattice import NO_COSTS, NO_ONE_WAY, Lattice
 from gamepath.level.walking.outlines import Outlines
 from gamepath.level.walking.queries import Queries
@@ -184,7 +183,7 @@ class Sight(_View):
 class Footing(_View):
     """The squares that one kind of mover may stand on, and what they cost it.
 
-    Whatever it sees just as the level's grid has it, it reads from that grid's own arrays.
+    Where its walls or its costs are the same as the grid's, it shares the grid's array.
     """
 
     def __init__(
@@ -200,10 +199,8 @@ class Footing(_View):
         self._crossed = Zone(areas, mover.crosses)
         self._passed = Zone(areas, mover.crosses + (mover.floor or ()))
         self._floor = None if mover.floor is None else Zone(areas, mover.floor)
-        self._prices, self._factors = (
-            [(Zone(areas, as_selectors(selector, "")), number) for selector, number in pairs]
-            for pairs in (mover.costs, mover.avoid)
-        )
+        self._prices = priced_zones(areas, mover.costs)
+        self._factors = priced_zones(areas, mover.avoid)
         self._zones = [self._passed, *(zone for zone, _ in self._prices + self._factors)]
         self._crosses = bool(mover.crosses)
         self._obstacles = self._costs = self._plan_costs = None
@@ -252,7 +249,7 @@ class Footing(_View):
 
     def _update_costs(self, squares: Index, cells: Index) -> None:
         grid, free = self._model.grid, self._fixed.ravel()[squares]
-        # The grid's bounds say nothing of its walls, on which a floor of one's own may lie.
+        # The grid's lowest and highest cost leave out its walls, but a mover's floor may be there.
         is_flat = grid.lowest_cost == grid.highest_cost and not self._floor
         costs: Any = grid.lowest_cost if is_flat else grid.cost.ravel()[cells]
         if self._costs:

@@ -41,7 +41,7 @@ def narrow_gaps(ground: Ground, size: Point, mover: Mover = WALKER) -> list[Gap]
         ends = ground.points(np.array([near - inward, far + inward]))
         walls = layout.cells_at(ends)
         real &= np.hypot(*np.subtract(*layout.staggered(walls)).T) > 1.2
-        real &= ((walls >= 0) & (walls < (layout.width, layout.height))).all(axis=2).any(axis=0)
+        real &= layout.has_cells(walls).any(axis=0)
     narrowest: dict[tuple[int, int], float] = {}
     for (x, y), width in zip(cells[real].tolist(), widths[real].tolist(), strict=True):
         narrowest[y, x] = min(width, narrowest.get((y, x), width))
@@ -57,7 +57,7 @@ def blocking_gap(
     """
     box = ground.box(size)
     rows, columns = ground.lattice.walkable.shape
-    # The shares of its size at which the body needs a column, or a row, less.
+    # Shrunk to each of these shares of its size, the body needs one column or one row fewer.
     by_width = {n / (2 * box.half_x) for n in range(1, min(span(box.half_x), columns + 1))}
     by_height = {n / (2 * box.half_y) for n in range(1, min(span(box.half_y), rows + 1))}
     shares = sorted(by_width | by_height)

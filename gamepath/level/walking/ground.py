@@ -13,11 +13,9 @@ from gamepath.grid import MAX_CELLS
 from gamepath.level.areas import Zone
 from gamepath.level.bodies import Point
 from gamepath.level.layout import Floats, Ints
-from gamepath.level.links import Link
 from gamepath.level.model import LevelModel
-from gamepath.level.movers import WALKER, Mover, as_areas
-from gamepath.level.patches import Mask, bounds_of
-from gamepath.level.selectors import Selectors
+from gamepath.level.movers import WALKER, Mover
+from gamepath.level.patches import bounds_of
 from gamepath.level.walking.collision import nearest_fit
 from gamepath.level.walking.footing import Footing, Sight
 from gamepath.level.walking.lattice import (
@@ -32,7 +30,6 @@ from gamepath.level.walking.lattice import (
     node_at,
     place_of,
     span,
-    step_of,
 )
 from gamepath.level.walking.outlines import lay_lattice
 from gamepath.level.walking.private_areas import PrivateArea
@@ -123,20 +120,6 @@ class Ground:
         """The squares as one kind of mover meets them. No grid of nodes is built for this."""
         return self.surface(mover, POINT).lattice
 
-    def links_for(self, mover: Mover) -> list[Link]:
-        """The links that a kind of mover may use."""
-        return self.surface(mover, POINT).footing.links()
-
-    def area(self, selectors: Selectors) -> Mask:
-        """The squares whose centres lie in an area."""
-        areas = self._model.areas
-        zone = Zone(areas, as_areas(areas, selectors, "selector"))
-        found = np.empty(self.raster.shape, bool)
-        for squares in self.raster.squares_in():
-            _, cells, on_map = self.raster.cells_under(squares)
-            found.ravel()[squares] = zone.covers(cells) & np.atleast_2d(on_map)[0]
-        return found
-
     def private_area(self) -> PrivateArea:
         """An empty area for `Mover.avoiding`, which the game never sees."""
         return PrivateArea(self.raster, self._model.changes)
@@ -176,10 +159,6 @@ class Ground:
     def place(self, point: Point) -> Pair:
         """A point of the world as a place on the lattice."""
         return place_of(self._blank, *point)
-
-    def step(self, pixels: Point) -> Pair:
-        """A step in the world as a step on the lattice, cut short if it goes far off any map."""
-        return step_of(self._blank, *pixels)
 
     def points(self, places: Floats | Pair) -> Floats:
         """Places on the lattice as points of the world."""

@@ -18,7 +18,7 @@ from gamepath.level.walls import MAP_SHAPED, MAP_WALL
 
 # With squares a quarter of a tile wide, a gap loses less than half a tile.
 _PARTS_OF_A_TILE = 4
-# A map that stays within the first gets twice as many parts; one past the second gets fewer.
+# The parts are doubled if that makes at most _FEW_SQUARES, and cut to stay within _MOST_SQUARES.
 _FEW_SQUARES, _MOST_SQUARES = 1 << 17, 1 << 22
 
 
@@ -70,7 +70,7 @@ def _draw(model: LevelModel, raster: Raster) -> Outlines:
     tiles = _stamped(model.stamps, raster, rasteriser)
     cells = _cells_of_shapes(model) | (model.walls.state.flags & MAP_WALL > 0)
     tips = _tips(model, cells, raster)
-    # What spills into an open cell is ignored, so the squares beside it stand in for it.
+    # A shape's squares in an open cell do not count, so cover the wall's squares next to them.
     blocked = _squares_of(cells, raster) | tips
     spilled = patches_of(np.ascontiguousarray(np.argwhere(tiles & ~blocked)[:, ::-1]))
     paint(tiles, _stand_ins(spilled, blocked), True)
@@ -85,6 +85,7 @@ def _rasteriser(raster: Raster, with_rims: bool = True) -> Rasteriser:
 
 
 def _tips(model: LevelModel, blocked_cells: Mask, raster: Raster) -> Mask:
+    """The squares of the cells that an object's corner reaches into and the grid leaves open."""
     if model.layout.tiling == "hexagonal":
         return np.zeros(raster.shape, bool)
     cells, shapes = Raster(model.layout), [it.shapes for it in model.blockers.solid_objects]
@@ -96,10 +97,10 @@ def _tips(model: LevelModel, blocked_cells: Mask, raster: Raster) -> Mask:
     thin = np.pad(blocked & reached & ~entered, 1)
     beside = thin[:-2, 1:-1] | thin[2:, 1:-1] | thin[1:-1, :-2] | thin[1:-1, 2:]
     rows, columns = np.nonzero(reached & ~blocked & ~beside)
-    x, y = cells.cells_at(np.column_stack([columns + 0.5, rows + 0.5])).T
-    on_map = (x >= 0) & (x < model.layout.width) & (y >= 0) & (y < model.layout.height)
+    found = cells.cells_at(np.column_stack([columns + 0.5, rows + 0.5]))
+    x, y = found[model.layout.has_cells(found)].T
     tips = np.zeros_like(blocked_cells)
-    tips[y[on_map], x[on_map]] = True
+    tips[y, x] = True
     return _squares_of(tips, raster)
 
 
@@ -172,6 +173,8 @@ def _cells_of_shapes(model: LevelModel) -> Mask:
 
 def _squares_of(cells: Mask, raster: Raster) -> Mask:
     """The squares that overlap any of some cells."""
+    if raster.layout.tiling == "square":
+        return cells.repeat(raster.parts, axis=1).repeat(raster.parts, axis=0)
     found = np.empty(raster.shape, bool)
     for squares in raster.squares_in():
         under, _, on_map = raster.cells_under(squares)

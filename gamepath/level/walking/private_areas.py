@@ -4,7 +4,7 @@ import numpy as np
 
 from gamepath.level.changes import AREAS, Changes
 from gamepath.level.layout import Floats, Ints
-from gamepath.level.patches import nodes_in
+from gamepath.level.patches import move_flag, nodes_in
 from gamepath.level.walking.raster import Raster
 
 
@@ -28,9 +28,8 @@ class PrivateArea:
         low = np.floor(places.min(axis=1) + 1e-6)
         high = np.maximum(np.ceil(places.max(axis=1) - 1e-6), low + 1)
         patches = np.hstack([low, high]).clip(0, raster.shape[::-1] * 2).astype(np.int64, order="C")
-        squares = np.unique(nodes_in(patches, raster.shape[1]), sorted=True)
-        changed = np.setxor1d(self._squares, squares, assume_unique=True)
-        self.holds[changed] ^= True
+        squares = nodes_in(patches, raster.shape[1])
+        changed = move_flag(self.holds, np.True_, self._squares, squares)
         self._squares = squares
         cells = raster.cells_under(changed)[1]
         self._changes.note_nodes(cells[cells >= 0], AREAS)

@@ -3,9 +3,8 @@
 import numpy as np
 
 from gamepath._compile import allocating_kernel
-from gamepath.errors import LimitError
-from gamepath.grid import MAX_CELLS
 from gamepath.level.areas import Index
+from gamepath.level.checks import check_extent
 from gamepath.level.layout import Floats, Ints, Layout
 from gamepath.level.patches import nodes_in
 
@@ -87,7 +86,7 @@ class Raster:
         return bounds.astype(np.int64, order="C")
 
     def squares_in(self, patches: Ints | None = None) -> list[Index]:
-        """The squares of some patches, or all, by number, in lots that take little memory."""
+        """The squares of some patches, or all, by number, in batches that take little memory."""
         if patches is None:
             starts = range(0, self.size, _SQUARES_IN_A_STRIP)
             return [slice(start, min(start + _SQUARES_IN_A_STRIP, self.size)) for start in starts]
@@ -106,12 +105,8 @@ class Raster:
         places = ((box - corner) @ self.inverse).round(6)
         first = np.floor(places.min(axis=0))
         columns, rows = (np.ceil(places.max(axis=0)) - first).astype(int).tolist()
-        if rows * columns > MAX_CELLS:
-            raise LimitError(
-                f"this {layout.orientation} map is too large for bodies: they would walk on "
-                f"{rows * columns:,} squares and the limit is {MAX_CELLS:,}; use a smaller map, "
-                "or level.grid.find_path"
-            )
+        what = f"this {layout.orientation} map is too large for bodies, which would walk on"
+        check_extent(columns, rows, what, "use a smaller map, or level.grid.find_path")
         return corner + first @ self.axes, (rows, columns)
 
 
