@@ -106,13 +106,14 @@ def draw_keys(screen: arcade.Rect) -> None:
         x += write(action, x, 15) + gap
 
 
-def draw_note(screen: arcade.Rect, text: str, edge: Color = art.SILVER) -> None:
-    """A message above the keys."""
+def draw_note(screen: arcade.Rect, text: str, edge: Color, is_high: bool) -> None:
+    """A message above the keys, or else high up, just below the figures."""
     text = text if len(text) <= _LONGEST_NOTE else text[:_LONGEST_NOTE] + "..."
     label = _label(text, 12, art.PAPER, width=int(min(screen.width - 64, 760)))
     width, height = label.content_size
-    panel(arcade.XYWH(screen.x, 52 + height / 2, width + 28, height + 18), edge)
-    _put(label, screen.x - width / 2, 52 + height / 2)
+    y = screen.top - 132 - height / 2 if is_high else 52 + height / 2
+    panel(arcade.XYWH(screen.x, y, width + 28, height + 18), edge)
+    _put(label, screen.x - width / 2, y)
 
 
 def draw_dialog(screen: arcade.Rect, title: str, colour: Color, *lines: str) -> None:

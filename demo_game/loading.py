@@ -8,6 +8,7 @@ from demo_game import TILE
 from demo_game.places import kind_of
 from demo_game.scenery import Scenery
 from demo_game.settings import Settings
+from demo_game.side_view import COINS
 
 
 class GameMap:
@@ -34,13 +35,15 @@ class GameMap:
                 f"{path}: the side view is for orthogonal maps, not {level.layout.orientation} ones"
             )
         self.scenery = Scenery(
-            level, hidden={thing.id for thing in level.objects if kind_of(thing)}
+            level,
+            hidden_objects={thing.id for thing in level.objects if kind_of(thing)},
+            hidden_layer=COINS if self.is_side_view else None,
         )
         self._stamps = {
             file: _stamp(file) for file in {*level.files, *self.scenery.files}
         } | self._stamps
 
-    def new_level(self) -> gp.Level:
+    def new_level(self) -> gp.LoadedLevel:
         """The level as it was loaded, whatever earlier games did to its doors."""
         return copy.deepcopy(self._level)
 

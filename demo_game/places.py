@@ -33,7 +33,9 @@ def kind_of(thing: gp.MapObject) -> str | None:
 
 
 class Places:
-    def __init__(self, level: gp.Level) -> None:
+    cells_per_enemy = 60  # On a map with no enemies of its own.
+
+    def __init__(self, level: gp.LoadedLevel) -> None:
         self.level = level
         self._random = np.random.default_rng(1)
         self.objects: dict[str | None, list[gp.MapObject]] = defaultdict(list)
@@ -73,7 +75,7 @@ class Places:
                     for nest in self.objects["nest"]
                     for point in self._round(nest)
                 ]
-            count = min(len(_MIX), 1 + len(self.reachable) // 60)
+            count = min(len(_MIX), 1 + len(self.reachable) // self.cells_per_enemy)
         kinds = itertools.cycle(_MIX if count <= _MOST_WALKERS else ["swarmer"])
         return list(zip(kinds, self.pick(count, beyond=0.35), strict=False))
 
@@ -97,7 +99,7 @@ class Places:
         """The open cells that are meant to be walked on, and not the void round a dungeon."""
         level = self.level
         walkable, regions = level.grid.walkable, level.grid.regions
-        if not getattr(level, "tiled_map", None):
+        if not level.tiled_map:
             return walkable
         painted = walkable & level.area(lambda thing: thing.kind == "tile")
         edge = np.concatenate([regions[0], regions[-1], regions[:, 0], regions[:, -1]])

@@ -25,15 +25,17 @@ _PLAIN = [
 
 
 class Scenery:
-    """The map's visible layers, but for the `hidden` objects. Plain tiles fill any gaps."""
+    """The map's visible layers, but for what the game draws itself. Plain tiles fill any gaps."""
 
-    def __init__(self, level: LoadedLevel, hidden: set[int]) -> None:
+    def __init__(
+        self, level: LoadedLevel, hidden_objects: set[int], hidden_layer: str | None
+    ) -> None:
         tiled_map = level.tiled_map
         for layer in tiled_map.layers if tiled_map else []:
-            layer.objects = [thing for thing in layer.objects if thing.id not in hidden]
+            layer.objects = [thing for thing in layer.objects if thing.id not in hidden_objects]
         self.background = (tiled_map and tiled_map.background) or art.INK
         self._level = level
-        self._layers = list(level.drawn_layers())
+        self._layers = [it for it in level.drawn_layers() if it.name.lower() != hidden_layer]
         pictures = {picture for layer in self._layers for picture in layer.pictures}
         self.files = {picture.path for picture in pictures if picture.path}
         images = {file: _read_image(file) for file in self.files}

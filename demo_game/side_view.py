@@ -15,6 +15,7 @@ from demo_game.player import SPEED, Controls, Player
 GRAVITY, JUMP_SPEED = 1500, 570  # A jump clears three tiles.
 FOOTPRINT = 20, 30
 LADDERS = "ladder*"
+COINS = "coins"  # The layer whose tiles become gems.
 PHYSICS = {"gravity": GRAVITY, "jump_speed": JUMP_SPEED, "climbs": LADDERS}
 
 _PLANKS = "planks to jump through"
@@ -148,7 +149,9 @@ class Jumper(Player):
 class LedgePlaces(Places):
     """Places on ledges that the player can jump and climb to."""
 
-    def __init__(self, level: gp.Level) -> None:
+    cells_per_enemy = 15
+
+    def __init__(self, level: gp.LoadedLevel) -> None:
         super().__init__(level)
         walkable, (_, planks) = level.grid.walkable, _ladders_and_planks(level)
         self._ledges = np.argwhere(walkable[:-1] & (planks | ~walkable)[1:])[:, ::-1]
@@ -158,6 +161,18 @@ class LedgePlaces(Places):
     def unmarked_start(self) -> Point:
         """The ledge nearest the bottom left corner."""
         return self.level.to_point(self._ledges_near((0, self.level.grid.height))[0])
+
+    def gems(self) -> list[Point]:
+        return [*self.marked("gem"), *self._under_coins()] or super().gems()
+
+    def _under_coins(self) -> list[Point]:
+        """The first ledge below each coin, if the player can get to it."""
+        self.level.set_area(COINS, [])  # This makes the name known on a map that has none.
+        cells, reachable = set(), {(x, y) for x, y in self.reachable.tolist()}
+        for y, x in np.argwhere(self.level.area(COINS)).tolist():
+            rows = self._ledges[(self._ledges[:, 0] == x) & (self._ledges[:, 1] >= y), 1]
+            cells.update((x, row) for row in rows[:1].tolist())
+        return [self.level.to_point(cell) for cell in sorted(cells & reachable)]
 
     @cached_property
     def reachable(self) -> NDArray[np.intp]:

@@ -196,7 +196,9 @@ class PlayView(arcade.View):
         if stage.overlay:
             self._meter.draw(screen)
         if note := self.problem or self._current_note():
-            hud.draw_note(screen, note, art.RED if self.problem else art.SILVER)
+            # A platformer starts at the bottom of the screen, where a note would hide the enemies.
+            is_high = stage.map.is_side_view and not self.is_paused
+            hud.draw_note(screen, note, art.RED if self.problem else art.SILVER, is_high)
 
     def _current_note(self) -> str:
         world = self.stage.world
@@ -213,7 +215,7 @@ class PlayView(arcade.View):
         if world.outcome == "won":
             is_last = self.stage.map.path == self._settings.maps[-1]
             onward = "Enter: play again" if is_last else "Enter: next level"
-            result = f"{world.gem_total} gems in {world.seconds_played:.0f} seconds"
+            result = f"Every gem in {world.seconds_played:.0f} seconds"
             title = "You win!" if is_last else "Escaped!"
             hud.draw_dialog(screen, title, art.GOLD, result, f"{onward}     Q: quit")
         elif world.outcome == "lost":

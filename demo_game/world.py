@@ -30,7 +30,11 @@ class World:
     """One go at one level."""
 
     def __init__(
-        self, level: gp.Level, enemies: int | None, budget_ms: float | None, is_side_view: bool
+        self,
+        level: gp.LoadedLevel,
+        enemies: int | None,
+        budget_ms: float | None,
+        is_side_view: bool,
     ) -> None:
         self.level, self.is_side_view = level, is_side_view
         for name in WATER, LOCKED:

@@ -1,4 +1,4 @@
-"""Sneak past the guards with the arrow keys. Space runs, which they can hear."""
+"""Steal the gems with the arrow keys. Space runs, which the guards can hear."""
 
 from pathlib import Path
 
@@ -30,6 +30,9 @@ class Guard(arcade.Sprite):
             self.agent.facing = arcade.Vec2(*self.agent.facing).rotate(2 * dt)  # It looks round.
             self.patience -= dt
 
+    def has_caught(self):
+        return self.agent.order.kind == "chase" and self.agent.state == "arrived"
+
 
 class Stealth(arcade.Window):
     def __init__(self):
@@ -38,6 +41,8 @@ class Stealth(arcade.Window):
         self.scene, self.lens = arcade.Scene.from_tilemap(tile_map), arcade.Camera2D()
         self.player, self.guards = self.scene["Player"][0], self.scene["Enemies"]
         self.crowd = gp.Crowd(from_tilemap(tile_map))
+        self.start = self.player.position
+        self.gems = [item for item in self.scene["Items"] if item.properties["class"] == "gem"]
         beats = [thing.points for thing in self.crowd.level.objects if thing.type == "patrol"]
         self.guards.clear()
         self.guards.extend([Guard(self.crowd, beat) for beat in beats])
@@ -52,6 +57,12 @@ class Stealth(arcade.Window):
         for guard in self.guards:
             guard.think(self.player, guard.agent in listeners, delta_time)
         self.crowd.update(delta_time)
+        if any(guard.has_caught() for guard in self.guards):
+            self.player.position = self.start
+        for gem in [gem for gem in self.gems if gem.collides_with_sprite(self.player)]:
+            gem.kill()
+            self.gems.remove(gem)
+            self.set_caption(f"Gems left: {len(self.gems)}" if self.gems else "You won!")
 
     def on_draw(self):
         self.clear()

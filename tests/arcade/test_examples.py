@@ -104,6 +104,18 @@ def test_the_stealth_guard_hears_running_unless_walls_muffle_it(run, cell, keys,
     assert orders_of(game.guards[0], play(game, 0.1, arcade.key.UP, *keys)) == [order]
 
 
+def test_the_stealth_player_takes_gems_and_is_sent_back_when_caught(run):
+    game = run("stealth.py")
+    guard, start, gem = game.guards[0], game.player.position, game.gems[0]
+    game.player.position = gem.position
+    list(play(game, 0.1))
+    assert gem not in game.gems
+    game.player.position = guard.center_x + 60, guard.center_y
+    guard.agent.facing = 1, 0
+    list(play(game, 2))
+    assert game.player.position == start
+
+
 def test_creeps_take_the_other_exit_once_a_tower_guards_the_nearer(run):
     game = run("tower_defence.py")
 

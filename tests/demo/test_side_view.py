@@ -1,3 +1,4 @@
+import arcade
 import pytest
 
 from demo_game import LEVELS, launch
@@ -85,7 +86,19 @@ def test_the_sky_above_the_map_is_open(start, tmp_path):
     assert cell_of(world) == (5, 1)
 
 
-@pytest.mark.parametrize("name", ["map", "map_with_ladders", "map2_level_1", "level_1"])
+def test_a_platformers_coins_become_gems_on_the_ledges_below_them(start):
+    path = launch.find_map(":resources:tiled_maps/map.json")
+    world = start(path, side_view=True).stage.world
+    coins = arcade.load_tilemap(path, scaling=0.25).sprite_lists["Coins"]
+    assert sorted(gem.center_x for gem in world.gems) == sorted(coin.center_x for coin in coins)
+    for gem in world.gems:
+        x, y = world.level.to_cell(gem)
+        assert world.level.grid.walkable[y : y + 2, x].tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    "name", ["map", "map_with_ladders", "map2_level_1", "map2_level_2", "level_1", "level_2"]
+)
 def test_arcades_platformer_maps_can_be_won(start, name):
     path = launch.find_map(f":resources:tiled_maps/{name}.json")
     view = start(path, Fighter, side_view=True)
