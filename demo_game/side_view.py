@@ -168,7 +168,7 @@ class LedgePlaces(Places):
     def _under_coins(self) -> list[Point]:
         """The first ledge below each coin, if the player can get to it."""
         self.level.set_area(COINS, [])  # This makes the name known on a map that has none.
-        cells, reachable = set(), {(x, y) for x, y in self.reachable.tolist()}
+        cells, reachable = set[tuple[int, int]](), {(x, y) for x, y in self.reachable.tolist()}
         for y, x in np.argwhere(self.level.area(COINS)).tolist():
             rows = self._ledges[(self._ledges[:, 0] == x) & (self._ledges[:, 1] >= y), 1]
             cells.update((x, row) for row in rows[:1].tolist())
