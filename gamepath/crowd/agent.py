@@ -408,8 +408,9 @@ class Agent:
             new = Seeking.of(kind, given, stop_at, keep_off)
             if any(target is self or target is self.body for target in new.targets):
                 raise InvalidValueError("an agent cannot be its own target")
-            sought = member.party.targets.values() if old and member.party else ()
-            is_same = identities(sought) == identities(dispatcher.living(new.targets))
+            if old and member.party:
+                sought = member.party.targets.values()
+                is_same = identities(sought) == identities(dispatcher.living(new.targets))
         if self._takes_orders():
             member.on_reach = on_reach
             if not (is_same and old):

@@ -16,10 +16,12 @@ __all__ = ["as_amount", "as_callback", "as_flag", "as_limit", "as_points", "as_p
 
 def as_rate(value: Any, name: str) -> float:
     """A number above 0. Infinity means no limit."""
-    rate = value if value is math.inf else as_limit(value, name)
+    if type(value) is float and value == math.inf:
+        return math.inf
+    rate = as_limit(value, name)
     if rate < 1e-6:
         raise InvalidValueError(f"{name} must be above 0, or math.inf for no limit, not {value!r}")
-    return float(rate) if rate <= MAX_COORDINATE else math.inf
+    return rate if rate <= MAX_COORDINATE else math.inf
 
 
 def as_position(value: Any, name: str) -> Point:

@@ -138,11 +138,8 @@ class Crowd:
         level, roster = self._world.level, self._simulation.roster
         thing = body if is_body(body) else None
         position = as_position(body if thing is None else positioned(body), "body")
-        speed, move, solid = (
-            as_amount(speed, "speed"),
-            as_flag(move, "move"),
-            as_flag(solid, "solid"),
-        )
+        speed = as_amount(speed, "speed")
+        move, solid = as_flag(move, "move"), as_flag(solid, "solid")
         motion = as_rate(acceleration, "acceleration"), as_rate(turn_rate, "turn_rate")
         mover = level.mover(crosses, floor, costs, avoid)
         self._simulation.navigators.check_room_for(mover)

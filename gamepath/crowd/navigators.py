@@ -10,6 +10,7 @@ import numpy as np
 from gamepath.crowd.avoidance.solids import StandingSolids
 from gamepath.crowd.member import Member
 from gamepath.crowd.navigator import Navigator
+from gamepath.crowd.records import NOBODY
 from gamepath.crowd.side_view.view import SideView
 from gamepath.crowd.walkers import Walkers
 from gamepath.crowd.world import World
@@ -27,6 +28,8 @@ class Navigators:
         self._members: dict[int, dict[int, Member]] = {}
         self._changed: set[int] = set()
         self._snapshots: dict[int, Any] = {}
+        # The last sort of member and its navigator, as games add many of one sort in a row.
+        self._latest: tuple[Any, int] = None, NOBODY
 
     def __getitem__(self, number: int) -> Navigator:
         return self._live[0][number]
@@ -47,6 +50,7 @@ class Navigators:
             else:
                 del navigators[number], self._members[number]
                 del numbers[next(key for key, found in numbers.items() if found == number)]
+                self._latest = None, NOBODY
         self._changed.clear()
         return navigators
 
@@ -62,14 +66,12 @@ class Navigators:
 
     def assign(self, member: Member) -> bool:
         """Give a member the navigator that suits it. Return whether that is another than it had."""
-        navigators, numbers = self._live
         if member.physique:
             self.side_view.prepare(member)
-        number = numbers.get(key := self._key_of(member))
-        if number is None:
-            number = next(free for free in count() if free not in navigators)
-            navigators[number], self._members[number] = self._new_navigator(member, key), {}
-            numbers[key] = number
+        sort = member.mover, member.footprint.size, member.physique, self._solids.are_present
+        if sort != self._latest[0]:
+            self._latest = sort, self._number_for(member)
+        number = self._latest[1]
         if number == member.navigator:
             return False
         self.release(member)
@@ -82,6 +84,15 @@ class Navigators:
             del self._members[member.navigator][member.slot]
             self[member.navigator].forget(member.slot)
             self._changed.add(member.navigator)
+
+    def _number_for(self, member: Member) -> int:
+        navigators, numbers = self._live
+        number = numbers.get(key := self._key_of(member))
+        if number is None:
+            number = next(free for free in count() if free not in navigators)
+            navigators[number], self._members[number] = self._new_navigator(member, key), {}
+            numbers[key] = number
+        return number
 
     def _key_of(self, member: Member) -> Any:
         if member.physique:

@@ -6,13 +6,13 @@ lattice. Sizes, speeds and `world_x` are in pixels.
 """
 
 import heapq
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._compile import inline_kernel
-from gamepath._compile.intrinsics import prefetch
+from gamepath.crowd.memory import CACHE_LINE, aligned_zeros, interleaved
 from gamepath.level.walking.lattice import Box, Lattice
 
 type Record = Any
@@ -95,7 +95,7 @@ _STEERING = _record(
     fields(np.float64, "aim_x aim_y"),  # The place that it makes straight for.
     fields(np.float64, "from_x from_y"),  # Where it was when the update began.
     fields(np.float64, "time_left"),  # Of this step, when it comes to a stop or a link.
-    fields(np.float64, "cruise_x cruise_y"),  # Cells for each pixel, while it only goes straight.
+    fields(np.float64, "cruise_x cruise_y"),  # Cells for each unit of effort, while it cruises.
     fields(np.float32, "look_in"),  # Cells to walk before it looks further along its route.
     fields(np.uint8, "aim"),  # What kind of place the aim is.
     fields(np.bool_, "off_line"),  # Since it looked, it was pushed or the map was edited.
@@ -162,18 +162,40 @@ _DISC = _record(
     fields(np.bool_, "pressed"),  # One with the same goal is held up behind it.
 )
 
-AGENT = np.dtype(
-    [
-        ("body", _BODY),
-        ("steering", _STEERING),
-        ("order", _ORDER),
-        ("route", _ROUTE),
-        ("status", _STATUS),
-        ("disc", _DISC),
-    ],
-    align=True,
+# An agent that cruises needs only these fields, so they fill its row's first four cache lines.
+# Reviewing reads two of those lines, cruising three, and concluding all four.
+_BUSIEST = """
+    body.x body.y body.half_x body.half_y steering.from_x steering.from_y order.goal_x order.goal_y
+
+    body.radius steering.look_in steering.vx steering.vy order.party order.target route.epoch
+    route.flood status.depth status.target_moved route.field route.status route.ending route.queued
+    route.is_first route.unshared body.displaced body.has_gravity body.solid body.driven order.kind
+    order.has_own_goal status.phase status.state status.retries status.announced steering.aim
+    steering.off_line steering.at_end steering.cruises steering.has_steered steering.carried
+    disc.barred
+
+    body.speed body.half_width body.half_height order.stop_at steering.cruise_x steering.cruise_y
+    body.acceleration body.turn_rate status.stood
+
+    body.world_x body.world_y body.offset_x body.offset_y body.velocity_x body.velocity_y
+    steering.next_x steering.next_y
+"""
+AGENT = interleaved(
+    {
+        "body": _BODY,
+        "order": _ORDER,
+        "route": _ROUTE,
+        "status": _STATUS,
+        "steering": _STEERING,
+        "disc": _DISC,
+    },
+    _BUSIEST.split(),
 )
-_BYTES_BEFORE_DISC = AGENT.itemsize - _DISC.itemsize
+# Ranges of a row's cache lines, for passes to load ahead of time.
+REVIEWING_LINES, CRUISING_LINES, CONCLUDING_LINES = (0, 2), (0, 3), (0, 4)
+ALL_LINES = 0, AGENT.itemsize // CACHE_LINE
+STEERING_LINES = CONCLUDING_LINES[1], ALL_LINES[1]
+DISC_LINES = cast(Any, AGENT["disc"].fields)["x"][1] // CACHE_LINE, ALL_LINES[1]
 
 # Agents that get about in the same way, with the same order and the same targets.
 PARTY = _record(
@@ -217,13 +239,6 @@ def int64(number: int) -> int:
 
 
 @inline_kernel
-def prefetch_ahead(agents: Records, slot: int) -> None:
-    """With thousands of agents, waiting for memory would be much of a pass's time."""
-    for offset in range(0, _BYTES_BEFORE_DISC, 64):
-        prefetch(agents.view(np.uint8), (slot + 6) * agents.itemsize + offset)
-
-
-@inline_kernel
 def box_of(agent: Record) -> Box:
     return Box(agent.body.half_x, agent.body.half_y)
 
@@ -236,7 +251,7 @@ class Table:
     """
 
     def __init__(self, dtype: np.dtype[Any]) -> None:
-        self._room: Records = np.zeros(16, dtype)
+        self._room: Records = aligned_zeros(16, dtype)
         self._free: list[int] = []
         self.rows: Records = self._room[:0]
 
@@ -246,7 +261,7 @@ class Table:
             return heapq.heappop(self._free)
         slot = len(self.rows)
         if slot == len(self._room):
-            self._room = np.zeros(2 * slot, self._room.dtype)
+            self._room = aligned_zeros(2 * slot, self._room.dtype)
             self._room.view(np.uint8)[: self.rows.nbytes] = self.rows.view(np.uint8)
         self.rows = self._room[: slot + 1]
         return slot
@@ -261,7 +276,7 @@ class Table:
     def __setstate__(self, state: tuple[Records, list[int]]) -> None:
         rows, self._free = state
         # numba knows a record type by its very dtype object, which a pickle does not keep.
-        self._room = np.zeros(len(rows) + 16, next(d for d in _DTYPES if d == rows.dtype))
+        self._room = aligned_zeros(len(rows) + 16, next(d for d in _DTYPES if d == rows.dtype))
         self.rows = self._room[: len(rows)]
         self.rows[:] = rows
 

@@ -23,12 +23,8 @@ def wants_field(agent: Record, party: Record) -> bool:
 @inline_kernel
 def take_path(agent: Record, start: int, length: int, aimed: int, ends_at_link: bool) -> None:
     route, steering = agent.route, agent.steering
-    route.field, route.start, route.length, route.ends_at_link = (
-        OWN_PATH,
-        start,
-        length,
-        ends_at_link,
-    )
+    route.field, route.ends_at_link = OWN_PATH, ends_at_link
+    route.start, route.length = start, length
     route.status = max(route.status, OUTDATED)
     steering.passed, steering.aimed, steering.look_in = 0, aimed, 0
     wake(agent)

@@ -23,18 +23,20 @@ from gamepath.crowd.planning.way_out import find_way_out
 from gamepath.crowd.records import Scene, Slots
 from gamepath.crowd.steering.aiming import NO_HEADINGS, Guide
 from gamepath.crowd.steering.arrival import conclude
+from gamepath.crowd.steering.cruising import cruise
 from gamepath.crowd.steering.following import follow_routes
 from gamepath.crowd.steering.links import approach_to_link, set_out, turn_back
 from gamepath.crowd.steering.movement import take_steps
-from gamepath.crowd.steering.outlook import lines_ahead, lines_beyond_links
+from gamepath.crowd.steering.outlook import lines_ahead, lines_beyond_links, links_ahead
 from gamepath.crowd.steering.review import review
 from gamepath.crowd.world import World
 from gamepath.level.bodies import Point
 from gamepath.level.layout import Floats
 from gamepath.level.links import Link
+from gamepath.level.walking.lattice import Cells
 from gamepath.level.walking.surface import Surface
 
-_review, _follow_routes = pinned(review), pinned(follow_routes)
+_review, _cruise, _follow_routes = pinned(review), pinned(cruise), pinned(follow_routes)
 _take_steps, _conclude = pinned(take_steps), pinned(conclude)
 _MOST_NODES_PREPARED_IN_A_FRAME = 1 << 12
 
@@ -48,6 +50,7 @@ class Walkers:
     def __init__(self, world: World, surface: Surface) -> None:
         self._world, self._surface = world, surface
         self.slots: Slots = np.empty(0, np.int64)
+        self._steering = self.slots  # Those that do more than cruise in this step.
         self.node_size = surface.wide, surface.high
         self._own_paths, self._picker = OwnPaths(world, surface), GoalPicker(world, surface)
         self._fields = FlowFields(world, surface)
@@ -88,8 +91,7 @@ class Walkers:
 
     def jobs(self) -> list[Job]:
         fields = [partial(field.work, self._scene, self.slots) for field in self._fields.values()]
-        has_edits = self._audited is not None and self._audited != self._surface.grid.version
-        return [self._check_edits, *fields] if has_edits or self._audit else [*fields]
+        return [self._check_edits, *fields] if self._has_edits_to_check else [*fields]
 
     def plan(self, slot: int, picks_goal: bool) -> Iterator[None]:
         if picks_goal:
@@ -97,13 +99,18 @@ class Walkers:
         yield from self._own_paths.plan(slot, self._scene)
 
     def propose(self, crowding: Crowding, dt: float, resumed: Slots | None = None) -> None:
-        world, slots = self._world, self.slots if resumed is None else resumed
-        shared = crowding.company, world.events, dt, resumed is not None
-        for guide in self._guides():
-            _follow_routes(self._scene, world.tables, slots, guide, *shared)
+        world, company, tables = self._world, crowding.company, self._world.tables
+        if resumed is None:
+            others, counts = np.empty_like(self.slots), company.neighbours.counts
+            count = _cruise(self._scene.lattice, tables, self.slots, counts, dt, others)
+            self._steering = others[:count]
+        shared = company, world.events, dt, resumed is not None
+        for guide, slots in self._by_guide(self._steering if resumed is None else resumed):
+            _follow_routes(self._scene, tables, slots, guide, *shared)
 
     def move(self, crowding: Crowding, dt: float) -> None:
-        _take_steps(self._scene.lattice, self._world.tables, self.slots, crowding.company, dt)
+        if len(slots := self._steering):
+            _take_steps(self._scene.lattice, self._world.tables, slots, crowding.company, dt)
 
     def conclude(self, dt: float, moved: Slots) -> tuple[int, int]:
         world = self._world
@@ -115,8 +122,8 @@ class Walkers:
         if field == OWN_PATH:
             link = self._own_paths.link_ahead(slot)
         else:
-            link = self._fields[field].flood.links_taken.get(node)
-        if link is None or link not in surface.grid.links:
+            link = self._fields[field].link_at(node)
+        if link is None or link not in surface.grid.engine.links:
             turn_back(agents, slot)
             return None
         taken = surface.link_of(link)
@@ -131,14 +138,11 @@ class Walkers:
         return pick_stroll(self._surface.lattice, agents, slot, around, radius, draws)
 
     def segments(self, slots: Slots, most: int) -> Floats:
-        lattice, agents, legs = self._surface.lattice, self._world.agents.rows, self._own_paths.legs
-        lines = [lines_ahead(lattice, agents, slots, guide, most) for guide in self._guides()]
-        if legs or (self._fields and self._surface.grid.links):
-            for slot in slots[:most].tolist():
-                field = self._fields.get(int(agents["route"]["field"][slot]))
-                walks = (
-                    field.walks_beyond_links(slot, most) if field else self._own_paths.walks(slot)
-                )
+        lattice, agents = self._surface.lattice, self._world.agents.rows
+        lines = [np.empty((0, 2, 2))]
+        for guide, followers in self._by_guide(slots):
+            lines.append(lines_ahead(lattice, agents, followers, guide, most))
+            for slot, walks in self._walks_beyond_links(guide, followers, most).items():
                 lines.append(lines_beyond_links(lattice, agents, slot, walks))
         ends = self._world.level.ground.points(np.concatenate(lines).reshape(-1, 2))
         return ends.reshape(-1, 2, 2)
@@ -147,7 +151,7 @@ class Walkers:
         return why_no_path(self._world.level, member, self._world.agents.rows[member.slot])
 
     def snapshot(self) -> dict[str, Any]:
-        is_audited = self._audit is None and self._audited in (None, self._surface.grid.version)
+        is_audited = not self._has_edits_to_check
         return {
             "legs": self._own_paths.snapshot(),
             "fields": {n: (field.party, field.snapshot()) for n, field in self._fields.items()},
@@ -164,15 +168,36 @@ class Walkers:
         if not snapshot["is_current"]:  # Which edits it had yet to take up is lost, so take all.
             self._version = self._audited = -1
 
-    def _guides(self) -> list[Guide]:
+    def _by_guide(self, slots: Slots) -> list[tuple[Guide, Slots]]:
+        """Each guide that some of these agents follow, with their slots."""
         nodes = self._world.paths.nodes
-        own_paths = Guide(OWN_PATH, nodes, NO_HEADINGS, nodes, nodes, 0)
-        return [own_paths, *(field.guide for field in self._fields.values())]
+        groups = [(Guide(OWN_PATH, nodes, NO_HEADINGS, nodes, nodes, 0), slots)]
+        if self._fields:
+            numbers = self._world.agents.rows["route"]["field"][slots]
+            guides = [groups[0][0], *(field.guide for field in self._fields.values())]
+            groups = [(guide, slots[numbers == guide.field]) for guide in guides]
+        return [group for group in groups if len(group[1])]
+
+    def _walks_beyond_links(self, guide: Guide, slots: Slots, most: int) -> dict[int, list[Cells]]:
+        if guide.field == OWN_PATH:
+            paths = self._own_paths
+            return {slot: paths.walks(slot) for slot in slots.tolist() if slot in paths.legs}
+        if not self._surface.grid.is_directed:
+            return {}
+        field = self._fields[guide.field]
+        entries = links_ahead(self._world.agents.rows, slots, guide, most)
+        return {slot: field.walks_beyond_link(node, most) for slot, node in entries.items()}
+
+    @property
+    def _has_edits_to_check(self) -> bool:
+        is_behind = self._audited is not None and self._audited != self._surface.grid.version
+        return is_behind or self._audit is not None
 
     def _check_edits(self) -> bool:
+        if not self._has_edits_to_check:
+            return False
         if self._audit is None:
-            if self._audited is None or self._audited == self._surface.grid.version:
-                return False
+            assert self._audited is not None
             self._audit = audit_paths(self._world, self._surface, self.slots, self._audited)
             self._audited = self._surface.grid.version
         if next(self._audit, True):

@@ -168,3 +168,16 @@ def test_one_kind_too_many_is_refused_and_changes_nothing(lake):
     with pytest.raises(gp.LimitError, match="at most 64 kinds"):
         agents[0].crosses = "Water"
     assert (len(crowd), agents[0].crosses) == (64, ())
+
+
+@pytest.mark.parametrize("share", [True, False])
+def test_the_way_beyond_a_link_is_drawn_for_the_last_of_many_agents(share):
+    level = open_level(40, 30, np.s_[:, 20])
+    entry, way_out, goal = (level.to_point(cell) for cell in [(2, 2), (22, 2), (38, 2)])
+    level.link(entry, way_out)
+    crowd = gp.Crowd(level, None, share=share)
+    for index in range(200):
+        crowd.add(level.to_point((25 + index % 10, 10 + index // 10)), size=8).go_to(goal)
+    crowd.add(level.to_point((2, 20)), size=8).go_to(goal)
+    crowd.update(0)
+    assert (np.abs(crowd.path_segments() - [way_out, goal]).max(axis=(1, 2)) < 1e-6).any()

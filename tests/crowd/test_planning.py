@@ -291,3 +291,43 @@ def test_an_edit_that_is_of_no_use_does_not_stir_those_that_wait(number):
     play(crowd, 15, 30)
     track = play(crowd, 1, each=lambda frame: level.grid.edit([(15, 0)], walkable=frame % 2))
     assert (track == track[0]).all()
+
+
+def test_an_edit_far_from_every_way_redoes_no_flood():
+    level = open_level(60, 20)
+    crowd = gp.Crowd(level, None)
+    for row in range(14):
+        crowd.add(level.to_point((20, row)), size=20).go_to(level.to_point((1, 7)))
+    crowd.update(1 / 60)
+    level.grid.block((55, 10))
+    crowd.update(1 / 60)
+    assert crowd.stats.searches == 1
+    level.grid.block((10, 7))
+    seconds_to_arrive(crowd)
+    assert crowd.stats.searches == 2
+
+
+def test_a_far_door_lets_in_the_part_of_a_party_that_was_shut_out():
+    level = open_level(60, 20, np.s_[10])
+    crowd, goal = gp.Crowd(level, None), level.to_point((3, 3))
+    for column in range(7):
+        for row in (6, 14):
+            crowd.add(level.to_point((column, row)), 400, 20).go_to(goal)
+    play(crowd, 3)
+    assert [agent.state for agent in crowd.agents] == ["arrived", "no_path"] * 7
+    level.grid.unblock((58, 10))
+    seconds_to_arrive(crowd)
+
+
+def test_a_member_that_is_put_beside_an_old_edit_takes_the_shortcut():
+    level = open_level(90, 30, np.s_[1:, 60])
+    crowd, goal = gp.Crowd(level, None), level.to_point((1, 28))
+    agents = [crowd.add(level.to_point((5, 15 + row)), size=20).go_to(goal) for row in range(14)]
+    agents[0].position = level.to_point((89, 0))
+    crowd.update(1 / 60)
+    agents[0].position = level.to_point((8, 28))
+    level.grid.unblock((60, 28))
+    crowd.update(1 / 60)
+    agents[0].position = level.to_point((62, 28))
+    play(crowd, 1)
+    assert agents[0].position == pytest.approx(level.to_point((62, 28)) - np.array([120, 0]), abs=4)

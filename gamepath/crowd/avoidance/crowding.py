@@ -2,9 +2,6 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gamepath._compile.pinning import pinned
 from gamepath.crowd.avoidance.contacts import new_contacts, resolve_contacts
 from gamepath.crowd.avoidance.encounters import look_round
@@ -13,6 +10,7 @@ from gamepath.crowd.avoidance.tuning import TUNING
 from gamepath.crowd.records import Records
 from gamepath.level.walking.lattice import Lattice
 
+_find_neighbours = pinned(find_neighbours)
 _look_round, _resolve_contacts = pinned(look_round), pinned(resolve_contacts)
 
 
@@ -21,7 +19,6 @@ class Company(NamedTuple):
 
     neighbours: Neighbours
     contacts: Records
-    steering: NDArray[np.bool_]  # By slot: it has chosen a step that it has yet to take.
 
 
 class Crowding:
@@ -32,9 +29,7 @@ class Crowding:
 
     def _make_room(self, count: int) -> None:
         self._hash = SpatialHash.for_agents(count)
-        self.company = Company(
-            Neighbours.for_agents(count), new_contacts(count), np.zeros(count, bool)
-        )
+        self.company = Company(Neighbours.for_agents(count), new_contacts(count))
         self._in_company, self._fresh_for = 0, 0.0
 
     def refresh(self, lattice: Lattice, agents: Records, dt: float) -> None:
@@ -43,7 +38,7 @@ class Crowding:
             self._make_room(2 * len(agents))
         if self._fresh_for < dt / 2:
             self._fresh_for = lifetime = max(TUNING.list_lifetime, dt)
-            self._in_company = find_neighbours(
+            self._in_company = _find_neighbours(
                 lattice, agents, self._hash, self.company.neighbours, lifetime
             )
         self._fresh_for -= dt

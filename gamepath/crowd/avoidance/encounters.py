@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._compile import inline_kernel, kernel
+from gamepath._compile.intrinsics import prefetch
 from gamepath.crowd.avoidance import lanes, right_of_way, settling
 from gamepath.crowd.avoidance.contacts import add_contact
 from gamepath.crowd.avoidance.dodging import sidestep, turned_step
@@ -13,7 +14,8 @@ from gamepath.crowd.avoidance.neighbours import Neighbours
 from gamepath.crowd.avoidance.right_of_way import LOSING, UNOPPOSED, WINNING
 from gamepath.crowd.avoidance.tuning import TUNING
 from gamepath.crowd.codes import ABSENT, SETTLER, WALKER
-from gamepath.crowd.records import Record, Records
+from gamepath.crowd.memory import prefetch_lines, upcoming
+from gamepath.crowd.records import DISC_LINES, Record, Records
 from gamepath.level.walking.lattice import length
 
 _GOLDEN_ANGLE = 2.399963
@@ -25,8 +27,16 @@ def look_round(
     agents: Records, found: Neighbours, count: int, contacts: Records, dt: float
 ) -> None:
     """Set the step and list the contacts of each of the `count` agents that have company."""
-    for index in range(count):
-        slot = found.company[index]
+    slots = found.company[:count]
+    for index, slot in enumerate(slots):
+        later = upcoming(slots, index)
+        prefetch_lines(agents, later, DISC_LINES)
+        prefetch(agents, later)
+        prefetch(found.lists, later)
+        prefetch(contacts, later)
+        following = slots[min(index + 1, count - 1)]
+        for other in found.lists[following, : found.counts[following]]:
+            prefetch_lines(agents, other, DISC_LINES)
         me, near = agents[slot].disc, found.lists[slot, : found.counts[slot]]
         me.contacts, me.leans_on, me.barred = 0, 0, False
         if me.role == WALKER:

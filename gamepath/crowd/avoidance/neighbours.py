@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._compile import inline_kernel, kernel
+from gamepath._compile.intrinsics import prefetch
 from gamepath.crowd.avoidance.tuning import TUNING
-from gamepath.crowd.records import Record, Records, fields, prefetch_ahead
+from gamepath.crowd.memory import AHEAD, prefetch_lines
+from gamepath.crowd.records import CRUISING_LINES, Record, Records, fields
 from gamepath.crowd.states import is_on_its_feet
 from gamepath.level.walking.lattice import Lattice, length, to_pixels
 
@@ -88,7 +90,7 @@ def find_neighbours(
     for slot in range(len(agents)):
         agent, entry = agents[slot], table.unsorted[count]
         body = agent.body
-        prefetch_ahead(agents, slot)
+        prefetch_lines(agents, slot + AHEAD, CRUISING_LINES)
         found.counts[slot] = 0
         if body.radius > _LEAST_RADIUS and is_on_its_feet(agent) and not body.has_gravity:
             entry.x, entry.y = to_pixels(lattice, body.x, body.y)
@@ -144,7 +146,8 @@ def _sort(table: SpatialHash, count: int, cells: _Cells) -> None:
     for bucket in range(len(starts)):
         total += starts[bucket]
         starts[bucket] = total
-    for entry in table.unsorted[:count]:
+    for index, entry in enumerate(table.unsorted[:count]):
+        prefetch(table.entries, starts[table.unsorted[min(index + AHEAD, count - 1)].bucket] - 1)
         starts[np.uint32(entry.bucket)] -= 1
         table.entries[np.uint32(starts[np.uint32(entry.bucket)])] = entry
 
@@ -196,7 +199,9 @@ def _list_nearest(table: SpatialHash, cells: _Cells, index: int, found: Neighbou
             first = np.int64(table.starts[np.uint32(start + left)])
             end = np.int64(table.starts[np.uint32(start + right + 1)])
             stride = 1 + (end - first) // (8 * _MOST_IN_A_BAND) * 4
-            for candidate in range(first + index % stride if stride > 1 else first, end, stride):
+            # A `range` with a stride would divide, which takes longer than most of these loops.
+            candidate = (first + index % stride if stride > 1 else first) - stride
+            while (candidate := candidate + stride) < end:
                 other = table.entries[np.uint32(candidate)]
                 contact = me.radius + other.radius
                 dx, dy = other.x - me.x, other.y - me.y

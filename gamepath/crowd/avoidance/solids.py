@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gamepath._compile import inline_kernel, kernel
+from gamepath.crowd.codes import NO_ORDER
 from gamepath.crowd.records import Record, Records
 from gamepath.crowd.states import is_on_its_feet
 from gamepath.crowd.world import World
@@ -60,7 +61,7 @@ def _standing_boxes(agents: Records, boxes: Floats) -> int:
     count = 0
     for agent in agents:
         body, status = agent.body, agent.status
-        is_fixed = agent.order.kind == 0 or body.speed == 0 or status.stood >= _STANDS_AFTER
+        is_fixed = agent.order.kind == NO_ORDER or body.speed == 0 or status.stood >= _STANDS_AFTER
         if body.solid and is_fixed and body.radius > 0:
             x, y = body.world_x + body.offset_x, body.world_y + body.offset_y
             boxes[count, 0], boxes[count, 1] = x - body.half_width, y - body.half_height

@@ -1,4 +1,4 @@
-"""Moving many of arcade's sprites at once. Only this file uses arcade's private names.
+"""Reading and moving many of arcade's sprites at once. Only this file uses arcade's private names.
 
 Setting `sprite.position` runs four Python functions. This does what they do in one loop, and
 writes each sprite list's buffer as an array. arcade is never imported here.
@@ -33,10 +33,12 @@ def _is_arcades(member: Any, names: str) -> bool:
 
 @_once_a_class
 def is_plain_sprite(kind: type) -> bool:
-    """Whether things of this class may be moved by `move_sprites`."""
+    """Whether things of this class may be given to `are_at` and `move_sprites`."""
+    position = getattr(kind, "position", None)
     setter = "_position _hit_box position update_spatial_hash sprite_lists _update_position"
     return (
-        _is_arcades(getattr(kind, "position", None), setter)
+        _is_arcades(position, setter)
+        and _is_arcades(getattr(position, "fget", None), "_position")
         and _is_arcades(
             getattr(kind, "update_spatial_hash", None), "sprite_lists spatial_hash move"
         )
@@ -58,6 +60,14 @@ def _is_plain_list(kind: type) -> bool:
 def are_plain_lists(sprite_lists: Iterable[Any]) -> bool:
     """Whether these lists need no more than their buffers written when a sprite moves."""
     return all(_is_plain_list(type(each)) and each.spatial_hash is None for each in sprite_lists)
+
+
+def are_at(sprites: list[Any], positions: list[Point]) -> bool:
+    """Whether plain sprites surely have these positions."""
+    try:
+        return [sprite._position for sprite in sprites] == positions
+    except ValueError:  # The game has given one an array for its position.
+        return False
 
 
 def move_sprites(

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 from gamepath.crowd.bodies.adapter import shape_of
 from gamepath.crowd.bodies.arcade_sprites import is_plain_sprite
 from gamepath.crowd.checks import as_amount
+from gamepath.level import Level
 from gamepath.level.bodies import Point, as_body_size, hit_box_bounds
 from gamepath.level.layout import Layout
+from gamepath.level.walking.lattice import Box
 
 _MOST_REMEMBERED = 256
 
@@ -48,8 +50,9 @@ class Footprint(NamedTuple):
 class Footprints:
     """Remembers the footprints of sizes and of arcade's hit boxes, as a horde has only a few."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, level: Level) -> None:
+        self._level = level
+        self._latest_box: tuple[Point, Box] | None = None
         self._known: dict[Any, Footprint] = {}
 
     def of(self, body: Any, size: Any) -> Footprint:
@@ -70,8 +73,16 @@ class Footprints:
             footprint = self._known[key] = self._measure(body, size)
         return footprint
 
+    def box_for(self, size: Point) -> Box:
+        """The box of this size on the lattice."""
+        if self._latest_box is None or self._latest_box[0] != size:
+            self._latest_box = size, self._level.ground.box(size)
+        return self._latest_box[1]
+
     def _measure(self, body: Any, size: Any) -> Footprint:
-        return Footprint.of_body(body, self._layout) if size is None else Footprint.of_size(size)
+        return (
+            Footprint.of_body(body, self._level.layout) if size is None else Footprint.of_size(size)
+        )
 
 
 def is_isometric(layout: Layout) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gamepath._compile import kernel
+from gamepath._compile.pinning import pinned
 from gamepath.crowd.bodies.adapter import check_not_simulated
 from gamepath.crowd.bodies.body_watch import BodyWatch
 from gamepath.crowd.bodies.footprint import Footprints, is_isometric
@@ -31,7 +32,7 @@ class Roster:
 
     def __init__(self, world: World) -> None:
         self.members: dict[int, Member] = {}
-        self.has_changed, self.footprints = False, Footprints(world.level.layout)
+        self.has_changed, self.footprints = False, Footprints(world.level)
         self._slots: Slots | None = None
         self._world, self._watch, self._lopsided = world, BodyWatch(), MirrorWatch()
 
@@ -82,8 +83,8 @@ class Roster:
 
     def reshape(self, member: Member) -> None:
         """Take up a member's footprint."""
-        world, (size, offset) = self._world, member.footprint
-        _reshape(world.agents.rows, member.slot, world.level.ground.box(size), size, offset)
+        size, offset = member.footprint
+        _reshape(self._world.agents.rows, member.slot, self.footprints.box_for(size), size, offset)
 
     def uproot(self, member: Member) -> None:
         """Drop the route of one that now gets about in another way."""
@@ -120,6 +121,7 @@ class Roster:
         return {id(body): slot for slot, body in self._watch.things.items()}
 
 
+@pinned
 @kernel
 def _enlist(
     agents: Records,
@@ -137,6 +139,7 @@ def _enlist(
     body.x = body.y = agents[slot].steering.next_x = agents[slot].steering.next_y = -1e9
 
 
+@pinned
 @kernel
 def _reshape(agents: Records, slot: int, box: Box, size: Pair, offset: Pair) -> None:
     body = agents[slot].body

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gamepath.crowd.bodies.adapter import Immortal, mortal, positioned, scale_of, shape_of
-from gamepath.crowd.bodies.arcade_sprites import is_plain_sprite
+from gamepath.crowd.bodies.arcade_sprites import are_at, is_plain_sprite
 from gamepath.crowd.bodies.footprint import Footprint
 from gamepath.crowd.checks import as_position
 from gamepath.crowd.records import Records, Slots
@@ -34,11 +34,13 @@ class Watch:
         self._homes: list[Any] = []  # What those held when last seen.
         # arcade changes a sprite's `.sprite_lists` in place. These others must be asked again.
         self._polled: dict[int, Any] = {}
+        self._unusual: set[int] = set()  # The rows of all that are not plain arcade sprites.
 
     def add(self, row: int, thing: Any, position: Point) -> None:
         body = sprite = thing
         if not is_plain_sprite(type(thing)):
             body, sprite = positioned(thing), mortal(thing)
+            self._unusual.add(row)
             if sprite is not Immortal:
                 self._polled[row] = sprite
         self.things[row], self._index[row] = thing, len(self._rows)
@@ -54,6 +56,7 @@ class Watch:
             index = self._index[self._rows[-1]] = self._index[row]
             del self._index[row], self.things[row]
             self._polled.pop(row, None)
+            self._unusual.discard(row)
             columns = self._rows, self._bodies, self._positions, self._lists, self._homes
             for column in list[Any](columns):
                 column[index] = column[-1]
@@ -74,6 +77,8 @@ class Watch:
 
     def moves(self) -> tuple[Slots, Floats] | None:
         """The rows of those that the game has moved, and their (n, 2) positions."""
+        if not self._unusual and are_at(self._bodies, self._positions):
+            return None
         try:
             now = [tuple(body.position) for body in self._bodies]
         except TypeError, AttributeError:
@@ -120,10 +125,8 @@ class TargetWatch(Watch):
             if (shape := shape_of(thing := self.things[row])) != last:
                 (width, height), (dx, dy) = Footprint.of_target(thing, self._layout)
                 names = ["half_width", "half_height", "offset_x", "offset_y", "resized"]
-                records[names][row], self._shapes[row] = (
-                    (width / 2, height / 2, dx, dy, True),
-                    shape,
-                )
+                records[names][row] = width / 2, height / 2, dx, dy, True
+                self._shapes[row] = shape
 
 
 class MirrorWatch:

@@ -42,7 +42,7 @@ class Seeking:
 
 def is_several(given: Any) -> bool:
     """Whether this is a list of targets, and not one thing or one point."""
-    if type(given) is tuple and len(given) == 2 and type(given[0]) in (float, int):
+    if type(given) in (tuple, list) and len(given) == 2 and type(given[0]) in (float, int):
         return False
     if is_body(given) or isinstance(given, str | bytes | dict) or not isinstance(given, Iterable):
         return False
@@ -54,7 +54,7 @@ def is_several(given: Any) -> bool:
 def as_target(given: Any, name: str) -> Any:
     """A thing as it is, once its position has been checked, or else a point."""
     point = as_position(given, name)
-    return given if is_body(given) else point
+    return given if type(given) is not tuple and is_body(given) else point
 
 
 def as_targets(given: Iterable[Any], name: str) -> list[Any]:
@@ -68,4 +68,4 @@ def as_targets(given: Iterable[Any], name: str) -> list[Any]:
 
 def identities(targets: Iterable[Any]) -> tuple[Any, ...]:
     """Points are told apart by value, and things by identity."""
-    return tuple(target if type(target) is tuple else id(target) for target in targets)
+    return tuple([target if type(target) is tuple else id(target) for target in targets])

@@ -1,4 +1,4 @@
-"""Finding the paths that edits of the map touch, or may shorten."""
+"""Finding the paths and flow fields that edits of the map touch, or may shorten."""
 
 import math
 from collections.abc import Iterator
@@ -12,14 +12,22 @@ from gamepath.crowd.records import Record, Records, Slots, box_of, int64
 from gamepath.crowd.routes import distrust, look_again, outdate, own_path
 from gamepath.crowd.states import is_on_its_feet
 from gamepath.crowd.world import World
+from gamepath.grid import Flood, Grid
 from gamepath.level.layout import Floats, Ints
-from gamepath.level.walking.lattice import Cells, Lattice, Pair, pixel_length
+from gamepath.level.walking.lattice import Cells, Lattice, Pair, node_at, pixel_length
 from gamepath.level.walking.smoothing import effort_along, leg_effort, waypoint
 from gamepath.level.walking.surface import Surface
 
 _SLICE = 128  # Agents.
 _MOST_SINGLE_EDITS = 32
 _PATCH = 32  # Nodes. More edits than that are merged into one block for each such square.
+_MOST_BLOCKS_WEIGHED = 64  # Against each member of a party. With more, a new flood is as quick.
+_JOSTLE = 3.0  # Nodes by which others may push an agent off its best way.
+
+
+def least_step_cost(grid: Grid) -> float:
+    """No way costs less than this for each node that it gains. A link may cost nothing."""
+    return 0.0 if grid.engine.links else grid.lowest_cost
 
 
 def audit_paths(world: World, surface: Surface, slots: Slots, version: int) -> Iterator[None]:
@@ -27,13 +35,56 @@ def audit_paths(world: World, surface: Surface, slots: Slots, version: int) -> I
     grid = surface.grid
     blocks = _as_blocks(grid.edits_since(version), grid.walkable.shape)
     blocks[:, :4] += ((surface.wide - 1) / 2, (surface.high - 1) / 2) * 2
-    # With links, a shortcut can be anywhere.
-    lowest_cost = 0.0 if grid.links else grid.lowest_cost
+    lowest_cost = least_step_cost(grid)
     for first in range(0, len(slots), _SLICE):
         some = slots[first : first + _SLICE]
         _audit(surface.lattice, world.agents.rows, some, world.paths.nodes, blocks, lowest_cost)
         ask_for_plans(world.tables, some, world.events)
         yield
+
+
+def is_flood_spoilt(
+    world: World, grid: Grid, flood: Flood, version: int, slots: Slots, party: int
+) -> bool:
+    """Whether the edits since a flood began may lie on, or shorten, the way of a party's member."""
+    if (changes := grid.edits_since(version)) is None:
+        return True
+    blocks = _as_blocks(changes, grid.walkable.shape).astype(np.int64)
+    if len(blocks) > _MOST_BLOCKS_WEIGHED:
+        return True
+    # A step that an edit changes begins and ends within one node of it.
+    blocks[:, :4] = (blocks[:, :4] + (-1, -1, 1, 1)).clip(0)
+    distance, edits = flood.distance, np.empty((len(blocks), 5))
+    edits[:, :4] = blocks[:, :4]
+    edits[:, 4] = [distance[y:bottom, x:right].min() for x, y, right, bottom, _ in blocks.tolist()]
+    agents, lowest_cost = world.agents.rows, least_step_cost(grid)
+    return _may_pass_edits(agents, slots, party, distance, flood.settled, edits, lowest_cost)
+
+
+@kernel
+def _may_pass_edits(
+    agents: Records,
+    slots: Slots,
+    party: int,
+    distance: Floats,
+    settled: float,
+    edits: Floats,
+    lowest_cost: float,
+) -> bool:
+    """Each row of `edits` is a block, and the least distance in it."""
+    for slot in slots:
+        agent = agents[slot]
+        if agent.order.party != party or agent.order.has_own_goal:
+            continue
+        x, y = node_at(box_of(agent), agent.body.x, agent.body.y)
+        if not (is_on_its_feet(agent) and distance[y, x] < settled):
+            return True
+        for edit in edits:
+            dx, dy = max(edit[0] - x, x + 1 - edit[2], 0), max(edit[1] - y, y + 1 - edit[3], 0)
+            octile = max(dx, dy) + (math.sqrt(2) - 1) * min(dx, dy)
+            if (octile - _JOSTLE) * lowest_cost + min(edit[4], settled) <= distance[y, x]:
+                return True
+    return False
 
 
 def _as_blocks(edits: Ints | None, shape: tuple[int, ...]) -> Floats:

@@ -2,26 +2,30 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamepath._compile import kernel
+from gamepath._compile.pinning import pinned
 from gamepath.crowd.codes import LINK, NO_ROUTE
+from gamepath.crowd.memory import prefetch_lines, upcoming
 from gamepath.crowd.orders.goals import head_for
 from gamepath.crowd.orders.parties import Party
+from gamepath.crowd.planning.audit import is_flood_spoilt
 from gamepath.crowd.planning.own_paths import best_destinations
 from gamepath.crowd.planning.requests import ask_for_plans
-from gamepath.crowd.records import Records, Scene, Slots, Tables, box_of
+from gamepath.crowd.records import REVIEWING_LINES, Records, Scene, Slots, Tables, box_of
 from gamepath.crowd.routes import approve, drop_route, take_field
 from gamepath.crowd.states import ARRIVED, is_on_its_feet, wake
 from gamepath.crowd.steering.aiming import NO_HEADINGS, Guide, trace
 from gamepath.crowd.steering.reach import ending_at
 from gamepath.crowd.world import World
-from gamepath.grid import Flood
+from gamepath.grid import Flood, GridLink
 from gamepath.level.layout import Floats
-from gamepath.level.walking.lattice import Box, Cells, Node, node_at
+from gamepath.level.walking.lattice import Cells, Node, node_at
 from gamepath.level.walking.surface import Surface
 
 _FLOOD_SLICE = 6000  # Cells.
@@ -51,11 +55,12 @@ class FlowField:
 
     def __init__(self, world: World, surface: Surface, party: Party, number: int) -> None:
         self.party, self._world, self._surface = party, world, surface
-        self.flood = flood = Flood(surface.grid)
-        traced, steps = np.zeros((_LONGEST_SIGHT, 2), np.int32), np.array(flood.steps, np.int32)
-        self.guide = Guide(number, traced, NO_HEADINGS, steps, _NO_SEEDS, -1)
+        traced = np.zeros((_LONGEST_SIGHT, 2), np.int32)
+        self.guide = Guide(number, traced, NO_HEADINGS, _NO_SEEDS, _NO_SEEDS, -1)
         self._progress = _Progress(0, 0.0, math.inf, False)
-        self._version = -1
+        # The grid's versions when the flood began, and when it was last found to be still good.
+        self._version = self._good_for = -1
+        self._links: dict[Node, GridLink] | None = None
         self._seeding: Iterator[None] | None = None
         self._slices = 0  # To flood before it looks whether that is far enough.
         self._is_exhausted = self._is_handed_out = True
@@ -63,20 +68,24 @@ class FlowField:
         # has moved since.
         self._rings: list[tuple[float, float]] = []
 
+    @cached_property
+    def flood(self) -> Flood:
+        """It is made by the first slice that needs it, and so within the budget."""
+        return Flood(self._surface.grid)
+
     def hand_over(self, party: Party) -> None:
         """Serve another party. Those sent on together so keep walking until it is flooded anew."""
         self.party, self.guide = party, self.guide._replace(epoch=-1)
-        self._seeding, self._version = None, -1
+        self._seeding, self._version, self._good_for = None, -1, -1
 
     def work(self, scene: Scene, slots: Slots) -> bool:
         """Do a slice of what there is to do. False if there was nothing."""
         epoch, has_waiting = self._world.parties.news_of(self.party)
-        is_current = self.guide.epoch == epoch and self._version == self._surface.grid.version
         if self._seeding:
             if next(self._seeding, True):
                 self._seeding = None
         elif self._slices:
-            self._is_exhausted = self.flood.advance(_FLOOD_SLICE)
+            self._is_exhausted, self._links = self.flood.advance(_FLOOD_SLICE), None
             is_far_enough = self._is_exhausted or self.flood.settled > self._progress.extent
             # The first slices only clear memory.
             self._slices = 0 if is_far_enough else self._slices - (self.flood.settled > 0)
@@ -86,26 +95,29 @@ class FlowField:
             self._hand_out(scene, slots)
             if not (self._is_handed_out or self._is_exhausted):
                 self._flood_further()
-        elif is_current:
+        elif self.guide.epoch == epoch and self._outlasts_edits(slots):
             return False
         else:
             self._seeding = self._seed(self._starts(slots), epoch)
         return True
 
-    def walks_beyond_links(self, slot: int, most: int) -> list[Cells]:
-        """As `OwnPaths.walks`, for an agent that follows this field."""
-        agents, walks = self._world.agents.rows, list[Cells]()
-        body, guide = agents[slot]["body"], self.guide._replace(nodes=np.empty((most, 2), np.int32))
-        box = Box(float(body["half_x"]), float(body["half_y"]))
-        node = node_at(box, float(body["x"]), float(body["y"]))
+    def link_at(self, node: Node) -> GridLink | None:
+        """The link that the field takes from a node."""
+        if self._links is None:
+            self._links = self.flood.links_taken
+        return self._links.get(node)
+
+    def walks_beyond_link(self, node: Node, most: int) -> list[Cells]:
+        """As `OwnPaths.walks`, for those that the field leads into a link at this node."""
+        guide, walks = self.guide._replace(nodes=np.empty((most, 2), np.int32)), list[Cells]()
         while len(walks) < _MOST_LINKS_SHOWN:
             count, last = trace(guide, node, 0, most)
             walks.append(guide.nodes[:count].copy())
             node = tuple(walks[-1][-1].tolist()) if count else node
-            if last != LINK or not (link := self.flood.links_taken.get(node)):
+            if last != LINK or not (link := self.link_at(node)):
                 break
             node = link.b if node == link.a else link.a
-        return [walks[0][-1:], *walks[1:]] if len(walks) > 1 else []
+        return walks if len(walks) > 1 else []
 
     def snapshot(self) -> dict[str, Any]:
         names = "_slices", "_is_exhausted", "_is_handed_out", "_rings"
@@ -114,6 +126,7 @@ class FlowField:
             "progress": tuple(self._progress),
             "seeds": (self.guide.seeds, self.guide.epoch),
             "is_current": self._version == self._surface.grid.version,
+            "is_good": self._good_for == self._surface.grid.version,
             "flood": self.flood.snapshot(),
         }
 
@@ -122,8 +135,27 @@ class FlowField:
         self._progress, (seeds, epoch) = _Progress(*snapshot["progress"]), snapshot["seeds"]
         self.guide = self.guide._replace(seeds=seeds.copy(), epoch=epoch)
         self._version = self._surface.grid.version if snapshot["is_current"] else -1
+        self._good_for = self._surface.grid.version if snapshot["is_good"] else -1
         self.flood.restore(snapshot["flood"])
-        self.guide = self.guide._replace(heading=self.flood.heading)
+        self._show_headings()
+
+    def _show_headings(self) -> None:
+        steps = np.array(self.flood.steps, np.int32)
+        self.guide = self.guide._replace(heading=self.flood.heading, steps=steps)
+
+    def _outlasts_edits(self, slots: Slots) -> bool:
+        """Whether the flood still gives every member its best way."""
+        grid = self._surface.grid
+        if grid.version not in (self._version, self._good_for):
+            # While some member cannot reach a target, an edit anywhere may open the way.
+            covers, targets = self.guide.seeds[:, 2:].T.tolist()
+            is_shut_out = not all(covers) or set(targets) != self.party.targets.keys()
+            if is_shut_out or is_flood_spoilt(
+                self._world, grid, self.flood, self._version, slots, self.party.row
+            ):
+                return False
+            self._good_for = grid.version
+        return True
 
     def _flood_further(self) -> None:
         self._slices = 2 + len(self.party.members) // 400
@@ -196,7 +228,8 @@ class FlowField:
     def _hand_out(self, scene: Scene, slots: Slots) -> None:
         """Put the members that the flood has reached on it."""
         world, grid = self._world, self._surface.grid
-        self.guide = self.guide._replace(heading=self.flood.heading)
+        self._show_headings()
+        self._good_for = -1  # An edit that mattered to no one may matter to a newcomer.
         progress = self._progress._replace(settled=self.flood.settled)
         cells = self.flood.distance, grid.regions
         unreached = _hand_out(
@@ -223,7 +256,8 @@ def _member_nodes(
 ) -> int:
     """Write the node and region of members, with few repeats of a region; return how many."""
     count = 0
-    for slot in slots:
+    for index, slot in enumerate(slots):
+        prefetch_lines(agents, upcoming(slots, index), REVIEWING_LINES)
         agent = agents[slot]
         if agent.order.party == party and is_on_its_feet(agent):
             x, y = node_at(box_of(agent), agent.body.x, agent.body.y)
@@ -233,6 +267,7 @@ def _member_nodes(
     return count
 
 
+@pinned
 @kernel
 def _hand_out(
     scene: Scene,
@@ -247,7 +282,8 @@ def _hand_out(
     """Return how many members the flood has yet to reach."""
     (distance, regions), unreached = cells, 0
     tables.parties[party].has_waiting = False
-    for slot in slots:
+    for index, slot in enumerate(slots):
+        prefetch_lines(tables.agents, upcoming(slots, index), REVIEWING_LINES)
         agent = tables.agents[slot]
         route = agent.route
         if agent.order.party != party or agent.order.has_own_goal or not is_on_its_feet(agent):

@@ -9,6 +9,7 @@ import numpy as np
 from gamepath._compile import kernel
 from gamepath.crowd.codes import AT_GOAL, CHASE, CURRENT, NO_ORDER, OWN_PATH
 from gamepath.crowd.orders.goals import head_for
+from gamepath.crowd.planning.audit import least_step_cost
 from gamepath.crowd.planning.repair import LONGEST_TAIL, REPAIR_REACH, appraise, find_repair
 from gamepath.crowd.records import Records, Scene, Tables, box_of, int64
 from gamepath.crowd.routes import approve, distrust, outdate, own_path, take_path, wants_field
@@ -59,7 +60,7 @@ class OwnPaths:
     def plan(self, slot: int, scene: Scene) -> Iterator[None]:
         """Bring an agent's path up to date, in slices."""
         world, surface, grid = self._world, self._surface, self._surface.grid
-        lowest_cost, version = 0.0 if grid.links else grid.lowest_cost, grid.version
+        lowest_cost, version = least_step_cost(grid), grid.version
         need, start, goal, end, request = _size_up(
             scene.lattice, world.tables, slot, world.paths.nodes, lowest_cost
         )
@@ -73,9 +74,8 @@ class OwnPaths:
             to, covers = surface.destination(start, goal)
             if not covers and end not in (to, _NOWHERE) and grid.reachable(start, end):
                 # Of places that are equally near the goal, the one that it was making for wins.
-                to = (
-                    end if surface.destination(end, goal)[0] == end and not grid.is_directed else to
-                )
+                is_as_near = not grid.is_directed and surface.destination(end, goal)[0] == end
+                to = end if is_as_near else to
         placed = -1, 0, 0, 0.0, False
         if to != end:
             plan = yield from self._new_plan(slot, start, end, to)

@@ -50,12 +50,12 @@ def _close_the_rest(state: ArrayState) -> None:
 
 
 def begin_ranging(
-    graph: LedgeGraph, search: GoalSearch, agent: Record, target: Record, start: int
+    graph: LedgeGraph, search: GoalSearch, agents: Records, slot: int, target: Record, start: int
 ) -> None:
     """Start a search for the places from which a target is in sight and in range."""
     tables = graph.tables
     holds, costs = np.empty(len(tables.holds), np.int64), np.empty(len(tables.holds))
-    count = _list_vantages(graph.ground.sight, tables, agent, target, holds, costs)
+    count = _list_vantages(graph.ground.sight, tables, agents, slot, target, holds, costs)
     holds, costs = holds[:count], costs[:count] + cost_of_waiting(tables, holds[:count])
     spots = np.array([(target["x"], target["y"] + tables.body.height / 2)])
     search.begin(holds, costs, spots, towards=start)
@@ -63,8 +63,15 @@ def begin_ranging(
 
 @kernel
 def _list_vantages(
-    sight: Lattice, graph: GraphTables, agent: Record, target: Record, holds: Array, costs: Array
+    sight: Lattice,
+    graph: GraphTables,
+    agents: Records,
+    archer: int,
+    target: Record,
+    holds: Array,
+    costs: Array,
 ) -> int:
+    agent = agents[archer]
     order, half_height, count = agent.order, agent.body.half_y, 0
     across, down = order.stop_at * abs(sight.inverse[0]), order.stop_at * abs(sight.inverse[3])
     feet, halves = target.y + half_height, (target.half_width, target.half_height)

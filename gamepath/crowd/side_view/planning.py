@@ -118,13 +118,12 @@ class Planner:
             goals = troop.side.runners["walker"]["goal"][request.slot : request.slot + 1]
             search, is_new = graph.search_to(goals, request.hold)
         elif request.kind == KEEP_RANGE:
-            agent = world.agents.rows[request.slot]
-            order = agent["order"]
+            order = world.agents.rows["order"][request.slot]
             target = world.parties.targets.rows[order["target"]]
             key = order["keep_off"], order["stop_at"], target["x"], target["y"]
             search, is_new = graph.kept_search((KEEP_RANGE, *key))
             if is_new:
-                begin_ranging(graph, search, agent, target, request.hold)
+                begin_ranging(graph, search, world.agents.rows, request.slot, target, request.hold)
         else:
             goals = troop.side.goals[list(world.parties[request.party].targets)]
             if request.kind != FLEE:

@@ -17,7 +17,8 @@ from gamepath.crowd.codes import (
     SHORT,
 )
 from gamepath.crowd.events import ARRIVAL, Events, report
-from gamepath.crowd.records import Record, Scene, Slots, Tables, prefetch_ahead
+from gamepath.crowd.memory import prefetch_lines, upcoming
+from gamepath.crowd.records import CONCLUDING_LINES, STEERING_LINES, Record, Scene, Slots, Tables
 from gamepath.crowd.states import (
     ARRIVED,
     SETTLED,
@@ -54,10 +55,13 @@ def conclude(
     moved: Slots,
 ) -> tuple[int, int]:
     moves = followers = 0
-    for slot in slots:
+    for index, slot in enumerate(slots):
+        prefetch_lines(tables.agents, upcoming(slots, index), CONCLUDING_LINES)
+        soon = slots[min(index + 3, len(slots) - 1)]
+        if tables.agents[soon].steering.has_steered:
+            prefetch_lines(tables.agents, soon, STEERING_LINES)
         agent = tables.agents[slot]
         target, in_reach, has_left = tables.targets[agent.order.target], False, True
-        prefetch_ahead(tables.agents, slot)
         has_steered = agent.steering.has_steered or not agent.steering.cruises or dt == 0
         agent.steering.has_steered = False
         if not has_steered:
@@ -72,7 +76,7 @@ def conclude(
             report(events, ARRIVAL, slot)
         if has_steered or agent.body.turn_rate < math.inf:
             _face(scene.lattice, agent, target, dt)
-        if publish_position(scene.lattice, agent, target, dt):
+        if _publish_position(scene.lattice, agent, target, dt):
             moved[moves] = slot
             moves += 1
         if agent.status.phase == SETTLED:
@@ -169,7 +173,7 @@ def _face(lattice: Lattice, agent: Record, target: Record, dt: float) -> None:
 
 
 @inline_kernel
-def publish_position(lattice: Lattice, agent: Record, target: Record, dt: float) -> bool:
+def _publish_position(lattice: Lattice, agent: Record, target: Record, dt: float) -> bool:
     """Turn an update's steps into a velocity and a position. True if the body is to be moved."""
     body, steering = agent.body, agent.steering
     dx, dy = to_pixels(lattice, body.x - steering.from_x, body.y - steering.from_y)

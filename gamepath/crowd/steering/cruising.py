@@ -1,51 +1,62 @@
-"""Most agents, in most steps, are alone and far from anything, and only go straight on."""
+"""Most agents, in most steps, are alone and far from anything, and only go straight on.
+
+Such an agent repeats the last step that `following.py` worked out for it, until that has to decide
+anything anew. So the passes that steer and avoid never see it.
+"""
 
 import math
 
-from gamepath._compile import inline_kernel
-from gamepath.crowd.records import Record
+import numpy as np
+from numpy.typing import NDArray
+
+from gamepath._compile import inline_kernel, kernel
+from gamepath.crowd.memory import prefetch_lines, upcoming
+from gamepath.crowd.records import CRUISING_LINES, Record, Slots, Tables
 from gamepath.crowd.states import WALKING
-from gamepath.level.walking.lattice import Lattice, length, pixel_length
+from gamepath.crowd.steering.reach import gap_to_goal, reach_of
+from gamepath.level.walking.lattice import Lattice, Pair, length
 
 
 @inline_kernel
-def start_cruising(lattice: Lattice, agent: Record) -> None:
-    """Let an agent that has just walked a whole step go on so until its next look, if it may."""
+def start_cruising(lattice: Lattice, agent: Record, step: Pair, effort: float) -> None:
+    """Let an agent repeat a step towards its aim, which took this effort, if the ground is even."""
     steering = agent.steering
-    dx, dy = steering.aim_x - steering.next_x, steering.aim_y - steering.next_y
     is_plain = lattice.cost.size == 0 and not lattice.four_way
-    if is_plain and not (steering.in_company or steering.off_line) and (dx or dy):
-        scale = 1 / pixel_length(lattice, dx, dy)
-        steering.cruise_x, steering.cruise_y, steering.cruises = dx * scale, dy * scale, True
-        steering.look_in = min(steering.look_in, length(dx, dy))
+    if is_plain and not (steering.in_company or steering.off_line):
+        steering.cruise_x, steering.cruise_y = step[0] / effort, step[1] / effort
+        to_aim = length(steering.aim_x - steering.next_x, steering.aim_y - steering.next_y)
+        steering.cruises, steering.look_in = True, min(steering.look_in, to_aim)
 
 
-@inline_kernel
+@kernel
 def cruise(
-    lattice: Lattice, agent: Record, target: Record, pixels_per_cell: float, dt: float
-) -> bool:
-    """Move a cruising agent, unless this step needs more thought. Return whether it has."""
-    body, steering, order = agent.body, agent.steering, agent.order
-    pixels = body.speed * dt / lattice.flat_cost
-    dx, dy = steering.cruise_x * pixels, steering.cruise_y * pixels
-    cells = length(dx, dy)
-    reach = order.stop_at + pixels + 2 * (body.radius + target.half_width + target.half_height)
-    away = max(abs(order.goal_x - body.x), abs(order.goal_y - body.y)) * pixels_per_cell
-    if (
-        (cells >= steering.look_in * (1 - 1e-6))
-        | (away <= reach)
-        | steering.off_line
-        | (agent.status.phase != WALKING)
-        | (body.acceleration < math.inf)
-    ):
-        return False
-    steering.next_x, steering.next_y = body.x, body.y = body.x + dx, body.y + dy
-    steering.look_in -= cells
-    return True
-
-
-@inline_kernel
-def least_pixels_per_cell(lattice: Lattice) -> float:
-    """Two places that are a cell apart along either axis are at least this many pixels apart."""
-    a, b, c, d = lattice.inverse
-    return 1 / max(length(a, c), length(b, d))
+    lattice: Lattice,
+    tables: Tables,
+    slots: Slots,
+    neighbour_counts: NDArray[np.uint8],
+    dt: float,
+    others: Slots,
+) -> int:
+    """Move those that can go on cruising. Write the slots of the others, and return how many."""
+    count = 0
+    for index, slot in enumerate(slots):
+        prefetch_lines(tables.agents, upcoming(slots, index), CRUISING_LINES)
+        agent = tables.agents[np.uint32(slot)]
+        body, steering = agent.body, agent.steering
+        effort, target = body.speed * dt, tables.targets[np.uint32(agent.order.target)]
+        dx, dy = steering.cruise_x * effort, steering.cruise_y * effort
+        x, y, cells = body.x + dx, body.y + dy, length(dx, dy)
+        if (
+            steering.cruises
+            & (neighbour_counts[np.uint32(slot)] == 0)
+            & (cells < steering.look_in * (1 - 1e-6))
+            & (not steering.off_line)
+            & (agent.status.phase == WALKING)
+            & (body.acceleration == math.inf)
+        ) and gap_to_goal(lattice, agent, target, x, y) > reach_of(agent) + body.radius + effort:
+            body.x, body.y = x, y
+            steering.look_in -= cells
+        else:
+            others[count] = slot
+            count += 1
+    return count

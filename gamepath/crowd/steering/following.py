@@ -9,12 +9,13 @@ from gamepath.crowd.avoidance.crowding import Company
 from gamepath.crowd.avoidance.discs import describe, leave_company
 from gamepath.crowd.codes import CORNER, CURRENT, END, FOLLOW, LINK, NO_AIM, NO_ROUTE
 from gamepath.crowd.events import AT_LINK, AT_STOP, OVER_LINK, Events, report
+from gamepath.crowd.memory import prefetch_lines, upcoming
 from gamepath.crowd.orders.goals import is_done_waiting
-from gamepath.crowd.records import Record, Scene, Slots, Tables, box_of, prefetch_ahead
+from gamepath.crowd.records import ALL_LINES, Record, Scene, Slots, Tables, box_of
 from gamepath.crowd.routes import drop_route
 from gamepath.crowd.states import CROSSING, ESCAPING, SETTLED, WALKING
 from gamepath.crowd.steering.aiming import Guide, take_aim
-from gamepath.crowd.steering.cruising import cruise, least_pixels_per_cell, start_cruising
+from gamepath.crowd.steering.cruising import start_cruising
 from gamepath.crowd.steering.footing import walk_out
 from gamepath.crowd.steering.inertia import safe_speed
 from gamepath.crowd.steering.links import glide
@@ -38,19 +39,12 @@ def follow_routes(
     dt: float,
     resumes: bool,
 ) -> None:
-    """Set `next_x` and `next_y` of those that follow this guide, and describe them to avoidance."""
-    pixels_per_cell = least_pixels_per_cell(scene.lattice)
-    for slot in slots:
+    """Set `next_x` and `next_y` of agents that follow this guide, and describe their discs."""
+    for index, slot in enumerate(slots):
+        prefetch_lines(tables.agents, upcoming(slots, index), ALL_LINES)
         agent = tables.agents[np.uint32(slot)]
-        prefetch_ahead(tables.agents, slot)
-        if agent.route.field != guide.field:
-            continue
         steering, phase, event = agent.steering, agent.status.phase, 0
-        if steering.cruises and not company.neighbours.counts[np.uint32(slot)]:
-            target = tables.targets[np.uint32(agent.order.target)]
-            if cruise(scene.lattice, agent, target, pixels_per_cell, dt):
-                continue
-        steering.cruises, steering.has_steered, company.steering[slot] = False, True, True
+        steering.cruises, steering.has_steered = False, True
         if not resumes:
             steering.next_x, steering.next_y, steering.time_left = agent.body.x, agent.body.y, dt
         steering.at_end, had_company = False, steering.in_company
@@ -77,9 +71,12 @@ def follow_routes(
 
 @inline_kernel
 def _walk(scene: Scene, tables: Tables, agent: Record, guide: Guide, dt: float) -> int:
-    """It looks ahead by distance walked and not by frames, so its way is the same at any rate."""
+    """Spend the step's time on its route. Returns AT_LINK, or else 0.
+
+    Alone, it looks ahead by distance walked and not by frames, so its way is the same at any rate.
+    One that others hold up will not get to where its step leads, so it must not look from there.
+    """
     lattice, steering, speed = scene.lattice, agent.steering, agent.body.speed
-    # One that others hold up will not get to where this step leads, so must not look from there.
     is_held = steering.in_company and agent.disc.stalled > 0
     for _ in range(_MOST_PIECES):
         x, y = steering.next_x, steering.next_y
@@ -88,14 +85,9 @@ def _walk(scene: Scene, tables: Tables, agent: Record, guide: Guide, dt: float) 
             steering.at_end = True
             break
         is_at_aim = x == steering.aim_x and y == steering.aim_y
-        if (
-            is_held
-            and steering.time_left < dt
-            and (is_at_aim or steering.look_in <= 0)
-            and steering.aim == CORNER
-        ):
-            break
         if steering.look_in <= 0 or is_at_aim:
+            if is_held and steering.time_left < dt and steering.aim == CORNER:
+                break
             take_aim(scene, tables, agent, guide, (x, y))
             is_at_aim = x == steering.aim_x and y == steering.aim_y
         if steering.aim == NO_AIM or agent.route.status == NO_ROUTE:
@@ -128,7 +120,7 @@ def _walk(scene: Scene, tables: Tables, agent: Record, guide: Guide, dt: float) 
         steering.look_in -= cells * share * limit
         steering.time_left = 0.0 if share < 1 else max(steering.time_left - spent / speed, 0.0)
         if share < 1:
-            start_cruising(lattice, agent)
+            start_cruising(lattice, agent, (dx * share * limit, dy * share * limit), effort)
             break
     return 0
 

@@ -3,11 +3,13 @@
 import math
 
 from gamepath._compile import inline_kernel, kernel
+from gamepath._compile.intrinsics import prefetch
 from gamepath.crowd.avoidance.contacts import allowed_share, deflected
 from gamepath.crowd.avoidance.crowding import Company
 from gamepath.crowd.avoidance.discs import is_undisturbed, note_step, smoothed_step, would_tremble
 from gamepath.crowd.codes import ABSENT, CHASE, WALKER
-from gamepath.crowd.records import Record, Slots, Tables, box_of
+from gamepath.crowd.memory import prefetch_lines, upcoming
+from gamepath.crowd.records import ALL_LINES, Record, Slots, Tables, box_of
 from gamepath.crowd.states import ESCAPING, is_on_its_feet
 from gamepath.crowd.steering.footing import end_escape_if_free
 from gamepath.crowd.steering.inertia import with_inertia
@@ -19,10 +21,10 @@ from gamepath.level.walking.smoothing import travel
 
 @kernel
 def take_steps(lattice: Lattice, tables: Tables, slots: Slots, company: Company, dt: float) -> None:
-    for slot in slots:
-        if not company.steering[slot]:
-            continue
-        agent, company.steering[slot] = tables.agents[slot], False
+    for index, slot in enumerate(slots):
+        prefetch_lines(tables.agents, upcoming(slots, index), ALL_LINES)
+        prefetch(company.contacts, upcoming(slots, index))
+        agent = tables.agents[slot]
         body, steering = agent.body, agent.steering
         x, y = steering.next_x, steering.next_y
         in_company = steering.in_company and agent.disc.role != ABSENT
@@ -72,11 +74,8 @@ def _bent_step(
     if x != steering.next_x or y != steering.next_y:
         # Pushed off its line, it must look again before it passes its aim.
         to_aim = length(steering.aim_x - x, steering.aim_y - y)
-        is_held = steering.in_throng
-        steering.off_line, steering.look_in = (
-            True,
-            min(steering.look_in, to_aim * to_aim / 3 if is_held else to_aim),
-        )
+        steering.look_in = min(steering.look_in, to_aim**2 / 3 if steering.in_throng else to_aim)
+        steering.off_line = True
     return x, y
 
 

@@ -11,7 +11,7 @@ from gamepath.crowd.routes import own_path
 from gamepath.crowd.states import WALKING
 from gamepath.crowd.steering.aiming import Guide, end_of, trace
 from gamepath.level.layout import Floats
-from gamepath.level.walking.lattice import Box, Cells, Lattice, node_at, node_centre
+from gamepath.level.walking.lattice import Box, Cells, Lattice, Node, node_at, node_centre
 from gamepath.level.walking.smoothing import end_point, smooth
 
 
@@ -37,7 +37,7 @@ def _write_lines(
     for done in range(len(slots)):
         agent = agents[slots[done]]
         route, steering, x, y = agent.route, agent.steering, agent.body.x, agent.body.y
-        if route.field != guide.field or route.status == NO_ROUTE or agent.status.phase != WALKING:
+        if route.status == NO_ROUTE or agent.status.phase != WALKING:
             continue
         if guide.field == OWN_PATH:
             nodes = guide.nodes[own_path(agent)][steering.passed : steering.passed + most]
@@ -59,6 +59,29 @@ def _write_lines(
             lines[count, 1, 0], lines[count, 1, 1] = x, y
             count += 1
     return len(slots), count
+
+
+def links_ahead(agents: Records, slots: Slots, guide: Guide, most: int) -> dict[int, Node]:
+    """The nodes at which a flow field leads these agents into links, each for one of them.
+
+    All that enter at one node go on by the same way.
+    """
+    entries = np.empty((len(slots), 2), np.int32)
+    _find_entries(agents, slots, guide._replace(nodes=np.empty((most, 2), np.int32)), entries)
+    nodes, firsts = np.unique(entries, return_index=True, axis=0)
+    found = zip(slots[firsts].tolist(), nodes.tolist(), strict=True)
+    return {slot: (x, y) for slot, (x, y) in found if x >= 0}
+
+
+@kernel
+def _find_entries(agents: Records, slots: Slots, guide: Guide, entries: Cells) -> None:
+    for index, slot in enumerate(slots):
+        agent = agents[slot]
+        node = node_at(box_of(agent), agent.body.x, agent.body.y)
+        count, last = trace(guide, node, int64(0), len(guide.nodes))
+        for axis in range(2):
+            is_entering = last == LINK and agent.route.status != NO_ROUTE
+            entries[index, axis] = guide.nodes[count - 1, axis] if is_entering else -1
 
 
 def lines_beyond_links(lattice: Lattice, agents: Records, slot: int, walks: list[Cells]) -> Floats:

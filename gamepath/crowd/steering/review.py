@@ -3,11 +3,12 @@
 from gamepath._compile import inline_kernel, kernel
 from gamepath.crowd.codes import CORNER, FLEE, KEEP_RANGE, NO_ORDER
 from gamepath.crowd.events import NEEDS_WAY_OUT, Events, report
+from gamepath.crowd.memory import prefetch_lines, upcoming
 from gamepath.crowd.orders.fleeing import watch_threat
 from gamepath.crowd.orders.goals import follow_target
 from gamepath.crowd.orders.ranging import watch_range
 from gamepath.crowd.planning.requests import ask_for_plan
-from gamepath.crowd.records import Record, Scene, Slots, Tables, prefetch_ahead
+from gamepath.crowd.records import REVIEWING_LINES, Record, Scene, Slots, Tables
 from gamepath.crowd.states import ARRIVED, SETTLED, is_on_its_feet, note_target_move, wake
 from gamepath.crowd.steering.footing import find_footing
 from gamepath.crowd.steering.reach import is_within, reach_of, stops_short
@@ -21,9 +22,9 @@ def review(
     scene: Scene, tables: Tables, slots: Slots, events: Events, edited: bool, can_plan: bool
 ) -> None:
     cells_per_pixel = 1 / pixel_length(scene.lattice, 1.0, 0.0)
-    for slot in slots:
+    for index, slot in enumerate(slots):
+        prefetch_lines(tables.agents, upcoming(slots, index), REVIEWING_LINES)
         agent = tables.agents[slot]
-        prefetch_ahead(tables.agents, slot)
         body, steering, order = agent.body, agent.steering, agent.order
         if (body.displaced or edited) and find_footing(scene.lattice, agent):
             report(events, NEEDS_WAY_OUT, slot)
