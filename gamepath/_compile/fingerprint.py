@@ -47,8 +47,7 @@ def classes_in(kind: Any) -> Iterator[type]:
     """The NamedTuple classes in a numba type, or in a tuple of types."""
     if isinstance(kind, numba.types.BaseNamedTuple):
         yield kind.instance_class
-    if isinstance(kind, numba.types.StructRef):
-        kind = tuple(kind.field_dict.values())
+    kind = getattr(kind, "contents", kind)  # Look inside a handle.
     if isinstance(kind, tuple | numba.types.BaseTuple):
         for member in kind:
             yield from classes_in(member)
