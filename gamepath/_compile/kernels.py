@@ -84,9 +84,21 @@ def record(dtype: DTypeLike) -> Any:
     return np.zeros(1, _record_type(np.dtype(dtype)))[0]
 
 
+class _Record(np.void):  # type: ignore[misc]
+    """Like `np.record`, which makes every access ten times as slow, even by `record["name"]`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self.dtype.fields:
+            raise AttributeError(name)
+        return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 @functools.cache
 def _record_type(fields: np.dtype[Any]) -> np.dtype[Any]:
-    return np.dtype((np.record, fields))
+    return np.dtype((_Record, fields))
 
 
 def _compile(function: Callable[..., Any], **options: bool) -> Any:

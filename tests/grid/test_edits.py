@@ -10,7 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from scipy.sparse.csgraph import connected_components
 
 from gamepath import Flood, GamepathError, Grid
-from gamepath.grid.accelerators.landmarks import FAR, store
+from gamepath.grid.accelerators.landmarks import FAR
 from tests.grid.oracle import (
     GROUNDS,
     RULES,
@@ -253,7 +253,8 @@ def test_slack_at_its_limit_still_covers_the_widest_gap():
     grid = Grid.from_text(".#.")
     grid.prepare()
     landmarks = grid.engine.tables.landmarks
-    store(landmarks, 2, 0, np.inf)  # As for a cell that was cut off when the lane was measured.
+    # As for a cell that was cut off when the lane was measured.
+    landmarks.table[2, 0] = FAR - 1
     for _ in range(2):
         grid.block((1, 0))
         grid.unblock((1, 0))

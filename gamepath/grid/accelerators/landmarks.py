@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamepath._compile import Array, inline_kernel, kernel, record
-from gamepath._compile.intrinsics import LANES, widest_gap
+from gamepath._compile.intrinsics import LANES, prefetch, widest_gap
 from gamepath.grid.topology.terrain import (
     PLANAR,
     Terrain,
@@ -31,6 +31,7 @@ _MAX_ENTRIES = 1 << 26
 _SMALL = 1 << 13
 # What floating point may lose of a distance that is a whole number of units.
 _ROUNDING = 1e-4
+_ROWS_AHEAD = 48
 _GAUGE = np.dtype(
     [("per_tick", "f8"), ("ticks", "f8"), ("inexact", "i4", LANES)]
     + [(scratch, "i4", LANES) for scratch in ("lowest", "highest")]
@@ -77,22 +78,30 @@ def lower_bound(landmarks: Landmarks, node: int, goal: int) -> float:
 
 
 @inline_kernel
-def _units(landmarks: Landmarks, ticks: float) -> int:
-    return int(min(ticks * landmarks.gauge.per_tick + _ROUNDING, _LARGEST))
+def _units(ticks: float, per_tick: float) -> int:
+    return int(min(ticks * per_tick + _ROUNDING, _LARGEST))
 
 
 @inline_kernel
-def store(landmarks: Landmarks, node: int, lane: int, ticks: float) -> None:
-    """Set a cell's distance to a landmark."""
-    landmarks.table[np.uint32(node), lane] = units = _units(landmarks, ticks)
-    if units < _LARGEST and ticks * landmarks.gauge.per_tick - units > _ROUNDING:
-        landmarks.gauge.inexact[lane] = 1
+def store(
+    landmarks: Landmarks, lane: int, ticks: Array, labels: Array, first: int, last: int
+) -> None:
+    """Set the distances to a landmark of the walkable cells from `first` up to `last`."""
+    table, per_tick, is_inexact = landmarks.table, landmarks.gauge.per_tick, False
+    for node in range(first, last):
+        if labels[np.uint32(node)]:
+            prefetch(table, node + _ROWS_AHEAD)
+            distance = ticks[np.uint32(node)]
+            table[np.uint32(node), np.uint32(lane)] = units = _units(distance, per_tick)
+            is_inexact |= (units < _LARGEST) & (distance * per_tick - units > _ROUNDING)
+    landmarks.gauge.inexact[lane] |= is_inexact
 
 
 @inline_kernel
 def _step_units(terrain: Terrain, landmarks: Landmarks, node: int, move: int) -> int:
     other = node + terrain.facts.offset[move]
-    return _units(landmarks, terrain.tiling.ticks[move] * step_cost(terrain, node, other, PLANAR))
+    ticks = terrain.tiling.ticks[move] * step_cost(terrain, node, other, PLANAR)
+    return _units(ticks, landmarks.gauge.per_tick)
 
 
 @inline_kernel

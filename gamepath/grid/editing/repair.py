@@ -37,7 +37,7 @@ def edit_cell(
 ) -> tuple[int, bool]:
     """Change a cell. Return the outcome, and whether the chunks need an update."""
     tables = box.contents
-    outcome = _edit(tables, node, walkable, cost, transparent)[0]
+    outcome = _edit(box, node, walkable, cost, transparent)[0]
     if outcome != UNCHANGED and len(tables.jumps.table):
         x, y = cell_of(tables.terrain, node)
         _repair_box(tables, x, y, x, y)
@@ -62,7 +62,7 @@ def edit_cells(
     tables, count, loosened = box.contents, 0, False
     allowance = len(tables.regions.queue)
     for k in range(len(nodes)):
-        outcome, visited = _edit(tables, nodes[k], walkable[k], cost[k], transparent[k])
+        outcome, visited = _edit(box, nodes[k], walkable[k], cost[k], transparent[k])
         changes[count] = as_change(nodes[k], outcome >= EASED)
         count, loosened = count + (outcome != UNCHANGED), loosened or outcome == LOOSENED
         if count == many + 1:
@@ -147,10 +147,9 @@ def _write(terrain: Terrain, node: int, walkable: int, cost: float, transparent:
 
 
 @kernel
-def _edit(
-    tables: Tables, node: int, walkable: int, cost: float, transparent: int
-) -> tuple[int, int]:
+def _edit(box: Handle, node: int, walkable: int, cost: float, transparent: int) -> tuple[int, int]:
     """Repair all but the jump points. Return the outcome, and the cells that the race visited."""
+    tables = box.contents
     terrain, regions, visited = tables.terrain, tables.regions, 0
     was_free, old_moves = terrain.walkable[node], two_way_moves(terrain, node)
     outcome = _write(terrain, node, walkable, cost, transparent)

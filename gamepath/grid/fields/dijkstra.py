@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gamepath._compile import Array
+from gamepath._compile import Array, record
 from gamepath._compile.handle import handle_to
 from gamepath.grid.accelerators.tables import Tables
 from gamepath.grid.fields import bucket_queue
@@ -38,7 +38,7 @@ class BucketDijkstra:
 
     def __init__(self, tables: Tables, link_table: LinkTable, direction: int, listed: int) -> None:
         terrain, self.direction = tables.terrain, direction
-        self._size, self._front = len(terrain.moves), np.zeros(1, FRONT)[0]
+        self._size, self._front = len(terrain.moves), record(FRONT)
         self._front["direction"] = direction
         self._front["length"] = terrain.tiling["ticks" if direction == PLANAR else "length"]
         widest = 6 * min(terrain.facts["width"], terrain.facts["height"])

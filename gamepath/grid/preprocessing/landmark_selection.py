@@ -1,7 +1,7 @@
 """Placing landmarks and measuring their distances, a lane at a time."""
 
 from collections.abc import Callable, Generator
-from math import frexp
+from math import frexp, gcd, isqrt
 
 import numpy as np
 
@@ -65,8 +65,7 @@ class LandmarkSelector:
         """Store the lane's distances, if there are any, and choose the next landmarks."""
         labels, islands = tables.regions.labels, self._find_islands()
         best, scores = np.full(len(islands), -1, np.int64), np.full(len(islands), -1.0)
-        # A sample of the cells is enough. The stride must not pick the same columns in each row.
-        stride = 1 if len(labels) < 256 else 7 if tables.terrain.facts["width"] % 7 else 5
+        stride = _sampling_stride(len(labels), int(tables.terrain.facts["width"]))
         first = 0
         while first < len(labels):
             last = min(first + (yield), len(labels))
@@ -84,6 +83,14 @@ class LandmarkSelector:
             )
             first = last
         self._seeds = best[best >= 0]
+
+
+def _sampling_stride(size: int, width: int) -> int:
+    """Landmarks are chosen from a sample of the cells, which must not keep to some columns."""
+    stride = max(isqrt(size) // 16, 1)
+    while gcd(stride, width) > 1:
+        stride += 1
+    return stride
 
 
 def _set_gauge(landmarks: Landmarks, lowest_cost: float, farthest: float, is_renewal: bool) -> None:
@@ -127,9 +134,8 @@ def _scan(
     for other in range(lanes):
         if landmarks.slack[other] == FAR and other != lane:
             ignored |= 1 << other
-    for node in range(first, last if len(distance) else first):
-        if labels[np.uint32(node)]:
-            store(landmarks, node, lane, distance[np.uint32(node)])
+    if len(distance):
+        store(landmarks, lane, distance, labels, first, last)
     for node in range(first + -first % stride, last, stride):
         label = labels[np.uint32(node)]
         # A region that was cut off since the scan began must wait for the next one.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel, inline_kernel
+from gamepath._compile import Array, allocating_kernel, inline_kernel, record
 from gamepath._compile.handle import Handle, handle_to
 from gamepath.grid.accelerators.jump_points import Jumps, may_jump
 from gamepath.grid.accelerators.tables import Tables
@@ -52,9 +52,7 @@ class Searcher:
             space = new_space(tables, link_table.most_at_one_cell)
             crossings = np.empty((tables.arcs.shape[1], 2), np.int32)
             self._pack(
-                _Parts(
-                    space, self._state, tables.jumps, self._trail, crossings, np.zeros(1, _PLAN)[0]
-                )
+                _Parts(space, self._state, tables.jumps, self._trail, crossings, record(_PLAN))
             )
 
     def _pack(self, parts: _Parts) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamepath._compile import Array, inline_kernel, kernel
+from gamepath._compile import Array, inline_kernel, kernel, record
 from gamepath.grid.topology.terrain import Terrain, cell_of, first_move, two_way_moves
 
 CHUNK_BITS = 5
@@ -33,7 +33,7 @@ def new_regions(width: int, height: int) -> Regions:
     # A race that fills the queue has taken about as long as the chunks will.
     queue = np.empty(2048 + width * height // 256, np.int32)
     labels = np.zeros(width * height, np.int32)
-    return Regions(labels, dirty, queue, np.zeros(8, _RUNNER), np.zeros(1, _TALLY)[0])
+    return Regions(labels, dirty, queue, np.zeros(8, _RUNNER), record(_TALLY))
 
 
 @inline_kernel

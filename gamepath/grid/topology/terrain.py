@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamepath._compile import Array, inline_kernel, kernel
+from gamepath._compile import Array, inline_kernel, kernel, record
 from gamepath._compile.intrinsics import trailing_zeros
 from gamepath.grid.topology.tiling import SQUARE, Rules, is_shifted, tiling_for
 
@@ -49,8 +49,7 @@ class Terrain(NamedTuple):
 
 def new_terrain(walkable: Array, transparent: Array, cost: Array, rules: Rules) -> Terrain:
     """A terrain that shares these [y, x] arrays. Its moves are yet to be worked out."""
-    # Python reads a plain structured scalar ten times as fast as a `record`.
-    tiling, facts = tiling_for(rules), np.zeros(1, _FACTS)[0]
+    tiling, facts = tiling_for(rules), record(_FACTS)
     facts["height"], facts["width"] = walkable.shape
     facts["offset"] = tiling["dy"] * walkable.shape[1] + tiling["dx"]
     shift = (walkable.size * walkable.shape[1]).bit_length()
