@@ -14,6 +14,7 @@ from benchmarks.movingai import Cell, Map, maps
 from benchmarks.report import (
     PAGE,
     Race,
+    best_race,
     duration,
     mean_race,
     race_table,
@@ -26,7 +27,8 @@ FIRST = 40
 """A new grid builds its tables during these queries. They are reported apart."""
 LATER = slice(FIRST, FIRST + 300)
 FEWER = slice(FIRST, FIRST + 120)
-
+ROUNDS = 3
+"""Each round has new grids, so that no answer is remembered."""
 
 _charted: dict[str, Race] = {}
 
@@ -34,16 +36,20 @@ _charted: dict[str, Race] = {}
 def run() -> str:
     found = maps()
     gp.Grid([[1]]).find_path((0, 0), (0, 0))
-    first, even = zip(*map(_even_ground, found), strict=True)
+
+    def best(play: Callable[..., Race], *options: Any) -> list[Race]:
+        return [best_race(play(each, *options) for _ in range(ROUNDS)) for each in found]
+
+    first, even = best(_even_ground, slice(FIRST)), best(_even_ground, LATER)
     _charted.update(zip((each.name for each in found), even, strict=True))
     works = [
         ("Even ground", "nano-astar", even, 100),
         (f"Its first {FIRST} queries, which build the tables", "nano-astar", first, 4),
-        ("Patches of cost 2, 4 and 8", "w9-pathfinding", list(map(_patches, found)), 10),
-        ("Four ways", "tcod or w9, the faster", list(map(_four_ways, found)), 10),
-        ("Block or reopen a cell, then query", "nano-astar", [_edits(m, False) for m in found], 20),
-        ("Dig or build a wall, then query", "nano-astar", [_edits(m, True) for m in found], 20),
-        ("Unreachable goal", "our reachable query", list(map(_unreachable, found)), 1),
+        ("Patches of cost 2, 4 and 8", "w9-pathfinding", best(_patches), 10),
+        ("Four ways", "tcod or w9, the faster", best(_four_ways), 10),
+        ("Block or reopen a cell, then query", "nano-astar", best(_edits, False), 20),
+        ("Dig or build a wall, then query", "nano-astar", best(_edits, True), 20),
+        ("Unreachable goal", "our reachable query", best(_unreachable), 1),
     ]
     summary = [(work, peer, mean_race(races), target) for work, peer, races, target in works]
     summary.insert(1, ("Its worst map", "nano-astar", min(even, key=lambda race: race.ratio), 4))
@@ -85,16 +91,14 @@ def _check_ends(pairs: list[tuple[Cell, Cell]], paths: list[Any]) -> None:
     assert [(tuple(cells[0]), tuple(cells[-1])) for cells in paths] == pairs
 
 
-def _even_ground(each: Map) -> list[Race]:
-    ask, peer, races = _asker(gp.Grid(each.walkable)), _nano_astar((~each.walkable).view("u1")), []
-    parts = slice(FIRST), LATER
-    for part, (ours, paths) in zip(parts, [timed(ask, each.pairs[p]) for p in parts], strict=True):
-        theirs, answers = timed(peer, each.pairs[part])
-        _check_ends(each.pairs[part], paths)
-        assert np.allclose([each.price(cells) for cells in paths], each.costs[part], rtol=1e-5)
-        assert np.allclose([cost for _, cost in answers], each.costs[part], rtol=1e-5)
-        races.append(Race(theirs, ours))
-    return races
+def _even_ground(each: Map, part: slice) -> Race:
+    grid, pairs = gp.Grid(each.walkable), each.pairs[part]
+    ours, paths = timed(_warm_asker(each, grid) if part == LATER else _asker(grid), pairs)
+    theirs, answers = timed(_nano_astar((~each.walkable).view("u1")), pairs)
+    _check_ends(pairs, paths)
+    assert np.allclose([each.price(cells) for cells in paths], each.costs[part], rtol=1e-5)
+    assert np.allclose([cost for _, cost in answers], each.costs[part], rtol=1e-5)
+    return Race(theirs, ours)
 
 
 def _patches(each: Map) -> Race:

@@ -41,8 +41,14 @@ def race(
     rounds: int = 3,
 ) -> Race:
     """Time both on the same questions, in turns. Each side's best round counts."""
-    seconds = [(timed(peer, questions)[0], timed(ours, questions)[0]) for _ in range(rounds)]
-    return Race(*map(min, zip(*seconds, strict=True)))
+    return best_race(
+        Race(timed(peer, questions)[0], timed(ours, questions)[0]) for _ in range(rounds)
+    )
+
+
+def best_race(rounds: Iterable[Race]) -> Race:
+    """Each side's best time in some rounds of one race."""
+    return Race(*map(min, zip(*rounds, strict=True)))
 
 
 def mean_race(races: Iterable[Race]) -> Race:

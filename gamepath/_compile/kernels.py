@@ -88,7 +88,7 @@ class _Record(np.void):  # type: ignore[misc]
     """Like `np.record`, which makes every access ten times as slow, even by `record["name"]`."""
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self.dtype.fields:
+        if name not in (self.dtype.fields or ()):
             raise AttributeError(name)
         return self[name]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel
+from gamepath._compile import Array, kernel
 from gamepath._compile.handle import Handle
 from gamepath.grid import Grid
 from gamepath.grid.checks import Cell
@@ -85,7 +85,7 @@ class GridRun:
         return np.where(reached, found["cost"] / STRAIGHT_TICKS, inf), reached & ~found["open"]
 
 
-@allocating_kernel
+@kernel
 def _estimate(box: Handle, node: int) -> float:
     space = box.contents.space
     return space.estimate(node, space.goal)  # type: ignore[no-any-return]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel, inline_kernel, kernel
+from gamepath._compile import Array, inline_kernel, kernel
 from gamepath._compile.handle import Handle
 from gamepath.grid.accelerators.jump_points import REPAIR, update_jumps
 from gamepath.grid.accelerators.landmarks import FAR, allow_for_easing, has_lanes
@@ -31,7 +31,7 @@ _MOST_DIRTY_CHUNKS = 128
 _SHORT_RACE = 16
 
 
-@allocating_kernel
+@kernel
 def edit_cell(
     box: Handle, node: int, walkable: int, cost: float, transparent: int
 ) -> tuple[int, bool]:
@@ -44,7 +44,7 @@ def edit_cell(
     return outcome, _chunks_are_due(tables)
 
 
-@allocating_kernel(nogil=True)
+@kernel(nogil=True)
 def edit_cells(
     box: Handle,
     nodes: Array,
@@ -73,7 +73,7 @@ def edit_cells(
     return count, loosened, _chunks_are_due(tables)
 
 
-@allocating_kernel(nogil=True)
+@kernel(nogil=True)
 def repair_jumps(box: Handle, changes: Array) -> None:
     """Repair the table round these sorted changes, in boxes that take in close ones together."""
     tables = box.contents
@@ -91,7 +91,7 @@ def repair_jumps(box: Handle, changes: Array) -> None:
         _repair_box(tables, left, top, right, bottom)
 
 
-@allocating_kernel
+@kernel
 def write_one_ways(box: Handle, nodes: Array, codes: Array, changes: Array) -> int:
     """Give cells their one-way codes. List the real changes, and return their number.
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel, inline_kernel
+from gamepath._compile import Array, allocating_kernel, inline_kernel, kernel
 from gamepath._compile.handle import Handle
 from gamepath._compile.intrinsics import prefetch
 from gamepath.grid.accelerators.jump_points import Jumps, may_jump, moves_worth_making, ray_at
@@ -70,7 +70,7 @@ class Queue(NamedTuple):
     front: Any
 
 
-@allocating_kernel(nogil=True)
+@kernel(nogil=True)
 def spread(
     box: Handle,
     distance: Array,

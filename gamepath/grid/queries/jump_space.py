@@ -7,7 +7,15 @@ import numpy as np
 
 from gamepath._compile import Array, compiled_methods, inline_kernel
 from gamepath._compile.intrinsics import prefetch
-from gamepath.grid.accelerators.jump_points import moves_worth_making, ray_at, turns_at
+from gamepath.grid.accelerators.jump_points import (
+    Jumps,
+    moves_worth_making,
+    must_turn,
+    ray_at,
+    ray_mark,
+    sweep_mark,
+    turns_at,
+)
 from gamepath.grid.accelerators.pruning import is_sweep
 from gamepath.grid.queries.cell_space import CellSpace, add_links
 from gamepath.grid.queries.estimates import plain_estimate
@@ -37,7 +45,7 @@ class JumpSpace(NamedTuple):
     """
 
     cells: CellSpace
-    table: Array
+    jumps: Jumps
     nodes: Array
     goal: Any
     direction: int
@@ -57,7 +65,7 @@ class JumpSpace(NamedTuple):
 
 @inline_kernel
 def _list_jumps(space: JumpSpace, node: int) -> int:
-    terrain, table, direction = space.cells.terrain, space.table, space.direction
+    terrain, table, direction = space.cells.terrain, space.jumps.table, space.direction
     parent = space.nodes[np.uint32(node)].parent
     (x, y), (from_x, from_y) = cell_of(terrain, node), cell_of(terrain, parent)
     signs = 4 + 3 * (int(y > from_y) - int(y < from_y)) + int(x > from_x) - int(x < from_x)
@@ -77,7 +85,7 @@ def _list_jumps(space: JumpSpace, node: int) -> int:
         elif has_blocked(terrain, direction):
             steps, ground = 1, step_cost(terrain, node, node + offset, direction)
         else:
-            steps, ground = _sweep(terrain, table, node, move, to_x, to_y, direction)
+            steps, ground = _sweep(terrain, space.jumps, node, move, to_x, to_y, direction)
         space.cells.neighbors[count] = end = node + steps * offset
         prefetch(space.nodes, end)
         prefetch(table, end)
@@ -109,21 +117,19 @@ def _shoot(
 
 @inline_kernel
 def _sweep(
-    terrain: Terrain, table: Array, node: int, move: int, to_x: int, to_y: int, direction: int
+    terrain: Terrain, jumps: Jumps, node: int, move: int, to_x: int, to_y: int, direction: int
 ) -> tuple[int, float]:
     """As `_shoot`, but it also stops where a ray to either side may find something."""
     dx, dy, offset = terrain.tiling.dx[move], terrain.tiling.dy[move], terrain.facts.offset[move]
     level_with_goal = min(dx * to_x, dy * to_y) if dx else dy * to_y
     fan = 1 if dx else 2
-    left, right = (move - fan) & 7, (move + fan) & 7
-    unusual = ~(1 << left | 1 << move | 1 << right)
+    rays = ray_mark(move - fan) | ray_mark(move + fan)
     steps, ground = 0, 0.0
     while True:
         ground += step_cost(terrain, node, node + offset, direction)
         node, steps = node + offset, steps + 1
-        turns = turns_at(table, node, move)
-        sees_jump = max(ray_at(table, node, left), ray_at(table, node, right)) > 0
-        if sees_jump | (turns & unusual != 0) | (steps == level_with_goal):
+        marks = jumps.marks[np.uint32(node)]
+        if (marks & rays != 0) | (steps == level_with_goal):
             return steps, ground
-        if not turns >> move & 1:
-            return 0, 0.0
+        if marks & sweep_mark(move):
+            return steps * must_turn(turns_at(jumps.table, node, move), move, fan), ground

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel, inline_kernel, record
+from gamepath._compile import Array, inline_kernel, kernel, record
 from gamepath._compile.handle import Handle, handle_to
 from gamepath.grid.accelerators.jump_points import Jumps, may_jump
 from gamepath.grid.accelerators.tables import Tables
@@ -107,7 +107,7 @@ class Searcher:
         return self._state.tally["stamp"] not in self._state.nodes["stamp"][targets]
 
 
-@allocating_kernel
+@kernel
 def _run(
     box: Handle, start: int, goal: int, algorithm: int, heuristic: int, budget: int
 ) -> tuple[int, int, int, float]:
@@ -136,7 +136,7 @@ def _run(
     return FOUND if first >= 0 else _TRAIL_FULL, expanded, first, cost
 
 
-@allocating_kernel
+@kernel
 def _begin_from_any(
     box: Handle, starts: Array, goal: int, algorithm: int, heuristic: int, direction: int
 ) -> None:
@@ -175,5 +175,5 @@ def _advance(parts: _Parts, budget: int) -> tuple[int, int]:
 @inline_kernel
 def _jump(parts: _Parts, direction: int, budget: int) -> tuple[int, int]:
     space, state = parts.space, parts.state
-    jumps = JumpSpace(space, parts.jumps.table, state.nodes, space.goal, direction)
+    jumps = JumpSpace(space, parts.jumps, state.nodes, space.goal, direction)
     return advance(jumps, state, ASTAR, budget)

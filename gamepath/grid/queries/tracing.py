@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel, inline_kernel
+from gamepath._compile import Array, inline_kernel, kernel
 from gamepath._compile.handle import Handle
 from gamepath.grid.queries.cell_space import CellSpace
 from gamepath.grid.topology.links import arcs_from
@@ -91,7 +91,7 @@ def _ground(terrain: Terrain, node: int, offset: int, steps: int, direction: int
     return total
 
 
-@allocating_kernel
+@kernel
 def price(box: Handle, cells: Array) -> float:
     """What walking these cells, with no links, costs now: inf if a step is not legal."""
     terrain, cost = box.contents.terrain, 0.0

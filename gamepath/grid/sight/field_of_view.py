@@ -11,7 +11,7 @@ from math import sqrt
 import numpy as np
 from numba import boolean, float64, int64
 
-from gamepath._compile import Array, allocating_kernel, inline_kernel
+from gamepath._compile import Array, inline_kernel, kernel
 from gamepath._compile.handle import Handle, handle_to
 from gamepath.grid.topology.terrain import Terrain, cell_of
 from gamepath.grid.topology.tiling import HEXAGONAL, SQUARE, cell_at_offset
@@ -32,7 +32,7 @@ def new_caster(terrain: Terrain) -> Callable[[int, float, Array], None]:
     return handle_to((terrain, rows)).bind(_cast_shadows, int64, float64, boolean[:, ::1])
 
 
-@allocating_kernel
+@kernel
 def _cast_shadows(box: Handle, origin: int, radius: float, seen: Array) -> None:
     terrain, rows = box.contents
     x, y = cell_of(terrain, origin)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gamepath._compile import allocating_kernel, inline_kernel, kernel
+from gamepath._compile import inline_kernel, kernel
 from gamepath._compile.handle import Handle
 from gamepath.grid.topology.terrain import Terrain, cell_of, first_move
 from gamepath.grid.topology.tiling import HEXAGONAL, is_shifted, lattice_offset
@@ -10,7 +10,7 @@ from gamepath.grid.topology.tiling import HEXAGONAL, is_shifted, lattice_offset
 _BLOCKED, _CLEAR, _GRAZES = range(3)
 
 
-@allocating_kernel
+@kernel
 def is_in_sight(box: Handle, start: int, end: int) -> bool:
     """Whether the line between two cells' centres touches nothing opaque, not even at a corner."""
     terrain = box.contents.terrain

@@ -6,7 +6,7 @@ landmarks stay as they are, and all is put back before the grid's lock is releas
 
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel, inline_kernel
+from gamepath._compile import Array, inline_kernel, kernel
 from gamepath._compile.handle import Handle
 from gamepath.grid.topology.terrain import (
     BLOCKED,
@@ -23,7 +23,7 @@ from gamepath.grid.topology.tiling import HEXAGONAL, is_shifted
 _DIRECTED_BYTES = 0xFFFF00
 
 
-@allocating_kernel
+@kernel
 def set_blocked(box: Handle, nodes: Array, spared: int, is_blocked: bool) -> None:
     """Block all the nodes but the spared one, or release them."""
     terrain = box.contents.terrain

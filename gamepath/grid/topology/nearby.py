@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel, inline_kernel
+from gamepath._compile import Array, allocating_kernel, inline_kernel, kernel
 from gamepath._compile.handle import Handle
 from gamepath.grid.topology.terrain import cell_of, is_open
 from gamepath.grid.topology.tiling import SQUARE, fewest_steps, lattice_offset, squared_distance
@@ -35,7 +35,7 @@ def nodes_within(box: Handle, goal: int, steps: int, start: int) -> Array:
     return nodes[:count]
 
 
-@allocating_kernel
+@kernel
 def nearest_labelled(box: Handle, labels: Array, wanted: Array, goal: int, nodes: Array) -> int:
     """List the open nodes with a wanted label that lie nearest to the goal, and count them.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gamepath._compile import Array, allocating_kernel
+from gamepath._compile import Array, allocating_kernel, kernel
 from gamepath._compile.handle import Handle
 from gamepath.grid.topology.chunks import find_root
 from gamepath.grid.topology.terrain import FORWARD, PLANAR, first_move, moves_at
@@ -46,7 +46,7 @@ class RegionGraph:
         return self._reached[label]
 
 
-@allocating_kernel
+@kernel
 def _list_crossings(box: Handle, one_way_nodes: Array, crossings: Array) -> int:
     """Count the steps between regions, and list as many as fit. All are beside one-way cells."""
     terrain, labels, count = box.contents.terrain, box.contents.regions.labels, 0
