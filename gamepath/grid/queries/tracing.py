@@ -16,6 +16,7 @@ from gamepath.grid.topology.terrain import (
     is_even_ground,
     is_open,
     move_between,
+    moves_at,
     step_cost,
     word_at,
 )
@@ -94,14 +95,16 @@ def _ground(terrain: Terrain, node: int, offset: int, steps: int, direction: int
 @kernel
 def price(box: Handle, cells: Array) -> float:
     """What walking these cells, with no links, costs now: inf if a step is not legal."""
-    terrain, cost = box.contents.terrain, 0.0
+    terrain, cost, move = box.contents.terrain, 0.0, 0
     node = cells[0, 1] * terrain.facts.width + cells[0, 0]
     if not is_open(terrain, node):
         return np.inf
     for k in range(1, len(cells)):
         last, node = node, cells[k, 1] * terrain.facts.width + cells[k, 0]
-        move = move_between(terrain, last, node, FORWARD)
-        if move < 0:
-            return np.inf
+        goes_on = node - last == terrain.facts.offset[move]  # As most steps do.
+        if not (goes_on and moves_at(terrain, last, FORWARD) >> move & 1):
+            move = move_between(terrain, last, node, FORWARD)
+            if move < 0:
+                return np.inf
         cost += terrain.tiling.length[move] * step_cost(terrain, last, node, FORWARD)
     return cost
