@@ -226,3 +226,12 @@ def test_threads_share_a_grid():
         for pair, paths in zip(pairs, list(pool.map(ask, pairs)), strict=True):
             for path in paths:
                 oracle.check(path, *pair)
+
+
+def test_a_flood_of_a_large_grid_is_right_and_can_be_copied():
+    flood = gp.Flood(gp.Grid(np.ones((1024, 1024), bool), diagonal="never"))
+    flood.restart([(0, 0)])
+    assert not flood.advance(200_000)
+    for each in (copy.deepcopy(flood), flood):
+        assert each.advance(10**9)
+        assert (each.distance == np.indices((1024, 1024)).sum(axis=0)).all()

@@ -1,5 +1,8 @@
 """A run of the bucket queue, with the memory that it needs."""
 
+import mmap
+import sys
+from collections.abc import Callable
 from math import inf
 from typing import Any
 
@@ -23,6 +26,7 @@ from gamepath.grid.topology.links import GridLink, LinkTable
 from gamepath.grid.topology.terrain import FORWARD, PLANAR
 
 _NO_SEEDS = np.empty(0, np.int64)
+_LARGE_TO_NUMPY = 1 << 22  # Bytes.
 _CHANGING = ("ring", "keys", "items", "listed")
 
 
@@ -49,7 +53,7 @@ class BucketDijkstra:
             "listed": np.empty(listed, np.int32),
         }
         self._take_up(tables, link_table)
-        self.take_new_arrays()
+        self.take_new_arrays(_empty_on_small_pages)
         self.restart(_NO_SEEDS)
 
     def use(self, tables: Tables, link_table: LinkTable) -> None:
@@ -69,9 +73,9 @@ class BucketDijkstra:
         )
         self._box = handle_to(self._queue)
 
-    def take_new_arrays(self) -> None:
+    def take_new_arrays(self, empty: Callable[[int, Any], Array] = np.empty) -> None:
         """Make a new `distance` and `heading`. They are cleared as `advance` is called."""
-        self.distance, self.heading = np.empty(self._size), np.empty(self._size, np.uint8)
+        self.distance, self.heading = empty(self._size, float), empty(self._size, np.uint8)
         self._blank_up_to, self._front["listed"] = 0, 0
         self._front["first"], self._front["last"] = 0, -1
 
@@ -158,3 +162,11 @@ class BucketDijkstra:
         for name, value in state["front"].items():
             self._front[name] = value
         self._pack()
+
+
+def _empty_on_small_pages(size: int, dtype: Any) -> Array:
+    """On Linux numpy puts a large array on huge pages. The first touch of one can take a frame."""
+    length = size * np.dtype(dtype).itemsize
+    if sys.platform == "linux" and length >= _LARGE_TO_NUMPY:
+        return np.frombuffer(mmap.mmap(-1, length, mmap.MAP_PRIVATE), dtype)
+    return np.empty(size, dtype)
