@@ -1,25 +1,23 @@
 """Loading a 512×512 map of four layers, against pytiled_parser and arcade."""
 
 import base64
-import gc
-import math
 import tempfile
-import time
 import zlib
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+import arcade
 import numpy as np
 import PIL.Image
+import pytiled_parser
 
 import gamepath as gp
+from benchmarks.report import Race, race, race_table, timed
 
 SIDE = 512
 TILE = 32
 SHEET_SIDE = 16
-REPEATS = 5
+ROUNDS = 5
 TARGET = 2
 # The share of each layer's cells that have a tile.
 LAYERS = {"Ground": 1.0, "Mud": 0.1, "Walls": 0.2, "Plants": 0.05}
@@ -34,59 +32,28 @@ def run() -> str:
         name: rng.integers(1, SHEET_SIDE**2 + 1, (SIDE, SIDE)) * (rng.random((SIDE, SIDE)) < share)
         for name, share in LAYERS.items()
     }
-    rows = [
-        "| Encoding | Peer | Its time | `load_map` | Ratio | Target |",
-        "|---|---|---:|---:|---:|---|",
-    ]
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
         PIL.Image.new("RGBA", (SHEET_SIDE * TILE,) * 2, "grey").save(Path(folder, "tiles.png"))
         for encoding in ("CSV", "zlib"):
             path = Path(folder, f"{encoding}.tmx")
             path.write_text(_tmx(layers, encoding), encoding="utf-8")
-            ours, theirs = _load(path, layers), _parse(path, layers)
-            verdict = f"{TARGET}×: {'met' if theirs / ours >= TARGET else 'missed'}"
-            rows.append(_row(encoding, "pytiled_parser, parsing only", theirs, ours, verdict))
-        whole = _load_in_arcade(path, layers)
-        rows.append(_row(encoding, "`arcade.load_tilemap`, with its sprites", whole, ours, "none"))
-    return "\n".join(rows)
-
-
-def _row(encoding: str, peer: str, theirs: float, ours: float, verdict: str) -> str:
-    times = f"{theirs * 1e3:,.0f} ms | {ours * 1e3:,.1f} ms | {theirs / ours:,.1f}×"
-    return f"| {encoding} | {peer} | {times} | {verdict} |"
-
-
-def _load(path: Path, layers: Layers) -> float:
-    seconds, level = _timed(partial(gp.load_map, path, costs=COSTS), REPEATS)
-    assert np.array_equal(level.grid.walkable, layers["Walls"] == 0)
-    assert np.array_equal(level.grid.cost, np.where(layers["Mud"], COSTS["Mud"], 1))
-    return seconds
-
-
-def _parse(path: Path, layers: Layers) -> float:
-    import pytiled_parser
-
-    seconds, parsed = _timed(partial(pytiled_parser.parse_map, path), REPEATS)
-    assert all(np.array_equal(layer.data, layers[layer.name]) for layer in parsed.layers)
-    return seconds
-
-
-def _load_in_arcade(path: Path, layers: Layers) -> float:
-    import arcade
-
-    seconds, tile_map = _timed(partial(arcade.load_tilemap, path, lazy=True), 1)
+            parsing = _against_parser(path, layers)
+            work = f"`load_map`, {encoding}"
+            rows.append((work, "pytiled_parser, parsing only", parsing, TARGET))
+        seconds, [tile_map] = timed(partial(arcade.load_tilemap, path, lazy=True))
     assert len(tile_map.sprite_lists["Walls"]) == np.count_nonzero(layers["Walls"])
-    return seconds
+    whole = Race(seconds, parsing.ours)
+    return race_table([*rows, (work, "`arcade.load_tilemap`, with its sprites", whole, None)])
 
 
-def _timed(work: Callable[[], Any], repeats: int) -> tuple[float, Any]:
-    best, result = math.inf, None
-    for _ in range(repeats):
-        gc.collect()
-        start = time.perf_counter()
-        result = work()
-        best = min(best, time.perf_counter() - start)
-    return best, result
+def _against_parser(path: Path, layers: Layers) -> Race:
+    load = partial(gp.load_map, costs=COSTS)
+    grid, parsed = load(path).grid, pytiled_parser.parse_map(path)
+    assert np.array_equal(grid.walkable, layers["Walls"] == 0)
+    assert np.array_equal(grid.cost, np.where(layers["Mud"], COSTS["Mud"], 1))
+    assert all(np.array_equal(layer.data, layers[layer.name]) for layer in parsed.layers)
+    return race(pytiled_parser.parse_map, load, [(path,)], ROUNDS)
 
 
 def _tmx(layers: Layers, encoding: str) -> str:

@@ -1,32 +1,25 @@
 """The stand-in for arcade's A*, against arcade's own, on a 100×100 level."""
 
-import gc
 import math
-import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 import arcade
 import numpy as np
 
+from benchmarks.report import Race, race_table, timed
 from gamepath.arcade import AStarBarrierList, astar_calculate_path
 
 SIDE = 100
 CELL = 32
 QUERIES = 400
-REPEATS = 3
+ROUNDS = 3
+BARRIER_TARGET, PATH_TARGET = 10, 100
 
 
 def run() -> str:
-    rows = [
-        "| Level | Work | arcade | gamepath | Ratio | Target | arcade finds |",
-        "|---|---|---:|---:|---:|---|---:|",
-    ]
-    for name, is_wall in _levels().items():
-        rows += [f"| {name} | {row} |" for row in _measure(is_wall)]
-    return "\n".join(rows)
+    return race_table(row for name, is_wall in _levels().items() for row in _rows(name, is_wall))
 
 
 def _levels() -> dict[str, np.ndarray]:
@@ -35,22 +28,28 @@ def _levels() -> dict[str, np.ndarray]:
     return {"rooms": rooms, "scattered": np.random.default_rng(1).random((SIDE, SIDE)) < 0.2}
 
 
-def _measure(is_wall: np.ndarray) -> list[str]:
-    build_ours, build_theirs = (
-        [_timed(partial(kind, *_arguments(is_wall))) for _ in range(REPEATS)]
-        for kind in (AStarBarrierList, arcade.AStarBarrierList)
+def _rows(level: str, is_wall: np.ndarray) -> Iterator[tuple[str, str, Race, float]]:
+    (their_time, theirs), (our_time, ours) = (
+        _build(kind, is_wall) for kind in (arcade.AStarBarrierList, AStarBarrierList)
     )
-    ours, theirs = build_ours[0][1], build_theirs[0][1]
     assert ours.barrier_list == theirs.barrier_list
-    best = (min(seconds for seconds, _ in builds) for builds in (build_theirs, build_ours))
-    rows = [f"barrier list | {_compare(*best, target=10)} | "]
+    yield f"The barrier list, {level}", "arcade", Race(their_time, our_time), BARRIER_TARGET
     places = np.argwhere(~is_wall)[:, ::-1] * CELL
     pairs = np.random.default_rng(2).choice(places, (QUERIES, 2)).tolist()
-    for work, diagonal in ("path, 8 ways", True), ("path, 4 ways", False):
-        rows.append(f"{work} | {_measure_paths(pairs, ours, theirs, diagonal)}")
     walls = np.random.default_rng(3).choice(np.argwhere(is_wall)[:, ::-1] * CELL, QUERIES).tolist()
-    pairs = [[wall, end] for wall, (_, end) in zip(walls, pairs, strict=True)]
-    return [*rows, f"path from a barrier | {_measure_paths(pairs, ours, theirs, diagonal=True)}"]
+    from_walls = [[wall, end] for wall, (_, end) in zip(walls, pairs, strict=True)]
+    for work, ends, diagonal in (
+        ("An eight-way path", pairs, True),
+        ("A four-way path", pairs, False),
+        ("A path from a barrier", from_walls, True),
+    ):
+        result, found = _race_paths(ends, ours, theirs, diagonal)
+        yield f"{work}, {level}", f"arcade, which finds {found}", result, PATH_TARGET
+
+
+def _build(kind: type, is_wall: np.ndarray) -> tuple[float, Any]:
+    rounds = [timed(kind, [_arguments(is_wall)]) for _ in range(ROUNDS)]
+    return min(seconds for seconds, _ in rounds), rounds[0][1][0]
 
 
 def _arguments(is_wall: np.ndarray) -> tuple[Any, ...]:
@@ -62,13 +61,11 @@ def _arguments(is_wall: np.ndarray) -> tuple[Any, ...]:
     return arcade.SpriteSolidColor(24, 28), walls, CELL, 0, edge, 0, edge
 
 
-def _measure_paths(pairs: list[Any], ours: Any, theirs: Any, diagonal: bool) -> str:
-    """The time includes the tables that the stand-in builds on the way."""
-    our_time, our_paths = _timed(
-        lambda: [astar_calculate_path(*pair, ours, diagonal) for pair in pairs]
-    )
-    their_time, their_paths = _timed(
-        lambda: [arcade.astar_calculate_path(*pair, theirs, diagonal) for pair in pairs]
+def _race_paths(pairs: list[Any], ours: Any, theirs: Any, diagonal: bool) -> tuple[Race, str]:
+    """There is one round, so that the time includes the tables that the stand-in builds."""
+    our_time, our_paths = timed(astar_calculate_path, [(*pair, ours, diagonal) for pair in pairs])
+    their_time, their_paths = timed(
+        arcade.astar_calculate_path, [(*pair, theirs, diagonal) for pair in pairs]
     )
     barriers = set(ours.barrier_list)
     for pair, path, their_path in zip(pairs, our_paths, their_paths, strict=True):
@@ -78,7 +75,7 @@ def _measure_paths(pairs: list[Any], ours: Any, theirs: Any, diagonal: bool) -> 
         if their_path and not diagonal:
             assert path and len(path) == len(their_path)
     found = f"{sum(map(bool, their_paths))} of {sum(map(bool, our_paths))}"
-    return f"{_compare(their_time / QUERIES, our_time / QUERIES, target=100)} | {found}"
+    return Race(their_time, our_time), found
 
 
 def _check(path: list[Any], ends: list[Any], barriers: set[Any]) -> None:
@@ -86,18 +83,3 @@ def _check(path: list[Any], ends: list[Any], barriers: set[Any]) -> None:
     for (x, y), (next_x, next_y) in pairwise((x // CELL, y // CELL) for x, y in path):
         assert math.hypot(next_x - x, next_y - y) < 1.5
         assert not barriers & {(next_x, next_y), (x, next_y), (next_x, y)} - {(x, y)}
-
-
-def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    gc.disable()  # As in timeit: one sweep over thousands of sprites would swamp a short run.
-    started = time.process_time()
-    result = work()
-    seconds = time.process_time() - started
-    gc.enable()
-    return seconds, result
-
-
-def _compare(theirs: float, ours: float, target: int) -> str:
-    verdict = "met" if theirs / ours >= target else "missed"
-    times = f"{theirs * 1000:.3g} ms | {ours * 1000:.3g} ms"
-    return f"{times} | {theirs / ours:.0f}× | {target}×, {verdict}"
