@@ -176,6 +176,8 @@ class Level:
         self.areas.as_key(name, "name")
         if (things is None) == (cells is None):
             raise InvalidValueError("set_area takes either things or cells=; [] makes it empty")
+        if isinstance(things, np.ndarray) and things.dtype == bool:
+            raise InvalidTypeError("set_area takes an array of bools as cells=, not as things")
         members = [] if things is None else self._each(things)
         nodes = self._nodes_under(members) if cells is None else _nodes_of(cells, self.grid)
         self.areas.set(name, nodes, members)

@@ -57,6 +57,26 @@ def test_an_idle_body_falls_to_the_ground_and_one_in_a_wall_comes_out():
     assert [*high.position, *sunk.position] == pytest.approx([100, 92, 500, 92])
 
 
+@pytest.mark.parametrize(("columns", "x"), [([4], 118), ([3, 4, 5, 6], 86), ([0, 1, 2, 3, 4], 170)])
+def test_a_door_that_shuts_on_a_body_does_not_put_it_through_the_ceiling(columns, x):
+    level = gp.Level(gp.Grid.from_text("........\n########\n" * 2), 32)
+    crowd = gp.Crowd(level, None)
+    agent = crowd.add((143, 42), size=20, **TUTORIAL)
+    crowd.update(1 / 60)
+    level.block([level.to_point((column, 2)) for column in columns])
+    crowd.update(1 / 60)
+    assert agent.position == pytest.approx((x, 42))
+
+
+def test_why_names_a_locked_door():
+    level = gp.Level(gp.Grid.from_text("..#..\n..#..\n.....\n#####"), 32)
+    level.block(level.to_point((2, 2)), area="locked")
+    crowd = gp.Crowd(level, None)
+    agent = crowd.add((16, 42), size=20, speed=150, gravity=1000, jump_speed=400).go_to((144, 42))
+    crowd.update(2)
+    assert agent.why() == "cell (4, 2) is walled off from it: it does not cross 'locked'"
+
+
 def test_a_body_with_nothing_under_it_falls_off_the_map_until_it_is_put_back():
     scene = Scene("a........b / ##........")
     agent = scene.add(scene.b).go_to(scene.a)

@@ -28,6 +28,7 @@ from gamepath.level.walking.lattice import clamp
 
 _FALL_OUT_OF_SIGHT = 3.0  # Seconds for which a body goes on falling below the map.
 _SNAP = 0.02  # In tiles: feet that are this near to a floor stand on it.
+_WIDEST_DOOR = 8  # In tiles: a body on which a door shuts looks so far for its sides.
 _HOMING = 6  # In tiles: a body that is thrown further does not try to get back.
 
 
@@ -59,8 +60,8 @@ def find_feet(tables: GraphTables, walker: Record, slack: float) -> None:
             walker.hold = slot
             return
     if not is_free(tables.terrain, body, walker.x, walker.y):
-        walker.mode = LOOSE
-        _get_out_of_wall(tables, walker)
+        is_shut_in, walker.mode = was_edited and walker.mode != LOOSE, LOOSE
+        _get_out_of_wall(tables, walker, _WIDEST_DOOR * body.tile_width * is_shut_in)
     slot, wanted_y = NONE, walker.to_y
     if walker.rise <= 0 and walker.mode != FLYING:
         half = max(slack, _SNAP * body.tile_height) / 2
@@ -79,18 +80,22 @@ def find_feet(tables: GraphTables, walker: Record, slack: float) -> None:
 
 
 @inline_kernel
-def _get_out_of_wall(tables: GraphTables, walker: Record) -> None:
-    """Move a body to the edges of the squares that it is in, or else to the nearest foothold."""
+def _get_out_of_wall(tables: GraphTables, walker: Record, sideways: float) -> None:
+    """Move a body to the edges of the squares that it is in, or else to the nearest foothold.
+
+    It also looks up to `sideways` squares further to each side, so as not to go through a ceiling.
+    """
     body, x, y = tables.body, walker.x, walker.y
     top, bottom, left, right = covered(body, x, y)
     least = math.inf
-    for to_x in (x, right - body.half_width, left + 1 + body.half_width):
-        for to_y in (y, float(bottom), bottom - 1.0, top + 1 + body.height):
-            # Feet that have sunk into a floor are far commoner than a body in the side of a wall.
-            rise = (y - to_y) / body.tile_height
-            miss = abs(to_x - x) / body.tile_width + max(rise / 3, -rise)
-            if miss < least and is_free(tables.terrain, body, to_x, to_y):
-                walker.x, walker.y, least = to_x, to_y, miss
+    for further in range(int(sideways) + 1):
+        for to_x in (x, right - further - body.half_width, left + further + 1 + body.half_width):
+            for to_y in (y, float(bottom), float(max(bottom - 1, top)), top + 1 + body.height):
+                # Feet in a floor are far commoner than a body in the side of a wall.
+                rise = (y - to_y) / body.tile_height
+                miss = abs(to_x - x) / body.tile_width + max(rise / 3, -rise)
+                if miss < least and is_free(tables.terrain, body, to_x, to_y):
+                    walker.x, walker.y, least = to_x, to_y, miss
     reach = 2.0
     while least == math.inf:
         slot = nearest_foothold(tables, x, y, reach * body.tile_width, reach * body.tile_height)

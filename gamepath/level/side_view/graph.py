@@ -44,7 +44,7 @@ class LedgeGraph:
     """
 
     def __init__(self, ground: Ground, areas: Areas, mover: Mover, physique: Physique) -> None:
-        self.ground, self.mover, self.physique = ground, mover, physique
+        self.ground, self.areas, self.mover, self.physique = ground, areas, mover, physique
         self._reader = TerrainReader(ground, areas, mover, physique.climbs)
         self.links: dict[int, Link] = {}
         self._link_numbers: dict[Link, int] = {}

@@ -9,7 +9,7 @@ from gamepath.level.side_view.graph import LedgeGraph
 from gamepath.level.side_view.physique import launch_for, rise_of
 from gamepath.level.side_view.tables import NONE, RUNG, GraphTables, Record
 from gamepath.level.side_view.terrain import LEVEL, SOLID, any_in, covered
-from gamepath.level.walking.lattice import clamp
+from gamepath.level.walking.lattice import POINT, clamp, node_at
 
 
 def why_not(graph: LedgeGraph, start: int, goal: Record) -> str:
@@ -21,6 +21,8 @@ def why_not(graph: LedgeGraph, start: int, goal: Record) -> str:
     if goal["hold"] == NONE:
         width, height = graph.physique.size
         return f"its body of {width:g} by {height:g} px cannot stand at cell {cell}"
+    if door := _door_between(graph, tables.holds[start], goal):
+        return f"cell {cell} is walled off from it: it does not cross {door!r}"
     reached = np.flatnonzero(graph.costs_from([start]) < np.inf)
     leading = np.flatnonzero(graph.costs_from([goal["hold"]], outward=False) < np.inf)
     near, far = _narrowest_divide(tables, reached, leading)
@@ -28,6 +30,16 @@ def why_not(graph: LedgeGraph, start: int, goal: Record) -> str:
         return f"walls shut it off from cell {cell}"
     holds = tables.holds.view(np.recarray)
     return _describe_divide(graph, holds[near], holds[far])
+
+
+def _door_between(graph: LedgeGraph, start: Record, goal: Record) -> str | None:
+    """The area of the game's own that would stop even a flyer, if there is one."""
+    names, ground, lift = graph.areas.names(), graph.ground, graph.tables.body.height / 4
+    a, b = ((float(place["x"]), float(place["y"] - lift)) for place in (start, goal))
+    if not names or ground.surface(graph.mover, POINT).destination(node_at(POINT, *a), b)[1]:
+        return None
+    area = ground.obstacle(graph.mover, a, b)
+    return area if area in names else None
 
 
 def _describe_divide(graph: LedgeGraph, near: Record, far: Record) -> str:
