@@ -74,7 +74,7 @@ def from_tilemap(
     # Of layers with one name, arcade keeps the last.
     layers = {layer.name: layer for layer in level.tiled_map.layers} if level.tiled_map else {}
     for layer in layers.values():
-        if any(mark.layer == "/".join(layer.path) for mark in level.marks):
+        if any(mark.layer == layer.full_name for mark in level.marks):
             _check_is_in_place(layer, tile_map)
     return level
 

@@ -46,7 +46,6 @@ _HEADINGS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("map", metavar="MAP", help="a .tmx, .tmj, .json, .map or .txt file")
     add_output_options(parser)
     add_map_options(parser)
     add_body_options(parser)

@@ -111,7 +111,7 @@ def find_misplaced_layers(level: LoadedLevel) -> Iterator[Findings]:
     marking = {mark.layer for mark in level.marks}
     for layer in level.tiled_map.layers if level.tiled_map else ():
         if why := _why_misplaced(layer):
-            name = "/".join(layer.path)
+            name = layer.full_name
             yield {"layer": name, "why": why, "affects_paths": name in marking}
 
 

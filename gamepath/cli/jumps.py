@@ -41,7 +41,7 @@ class Survey:
         assert graph is not None
         self.lines = lines_of(graph)
         point, source = (find_point(level, start), "--start") if start else self._default_start()
-        reach, exits = Reach(graph, point), list(self._exits())
+        reach, exits = Reach(graph, point), list(_targets(level, _is_exit, "exit"))
         if names:
             level.areas.check(names, "--reach")
             targets = [target for name in names for target in _targets(level, name, name)]
@@ -69,9 +69,6 @@ class Survey:
         middles = self.lines.ledges.mean(axis=1)
         x, y = middles[middles.sum(axis=1).argmin()].tolist()
         return (x, y + self._body.size[1] / 2), "the ledge nearest the bottom left corner"
-
-    def _exits(self) -> Iterator[Target]:
-        yield from _targets(self._level, _is_exit, "exit")
 
 
 def _targets(level: Level, selector: Selector, label: str) -> Iterator[Target]:

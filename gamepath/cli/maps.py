@@ -10,13 +10,20 @@ from pathlib import Path
 from gamepath.errors import InvalidValueError
 from gamepath.formats import LoadedLevel, load_map
 from gamepath.grid.checks import Cell as Cell
+from gamepath.grid.topology.tiling import DIAGONALS
 from gamepath.level import Level, MapObject
 from gamepath.level.bodies import Point
 from gamepath.level.selectors import listed, suggestion
 
 
-def add_map_options(parser: argparse.ArgumentParser) -> None:
-    """Add the options of `load_map`. The subcommand adds its own `map` argument."""
+def add_map_options(parser: argparse.ArgumentParser, *, needs_map: bool = True) -> None:
+    """Add the argument MAP and the options of `load_map`."""
+    parser.add_argument(
+        "map",
+        nargs=None if needs_map else "?",
+        metavar="MAP",
+        help="a .tmx, .tmj, .json, .map or .txt file",
+    )
     options = parser.add_argument_group(
         "how to read the map",
         "A NAME is a layer's or, if there is none, an object's, a class's or a true property's. "
@@ -60,7 +67,7 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
     )
     options.add_argument(
         "--diagonal",
-        choices=("both_free", "one_free", "always", "never"),
+        choices=DIAGONALS,
         default="both_free",
         help="when a diagonal step is allowed (default: both_free)",
     )

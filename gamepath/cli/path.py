@@ -17,11 +17,10 @@ from gamepath.level.side_view.report import Reach
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("map", metavar="MAP", help="a .tmx, .tmj, .json, .map or .txt file")
+    add_map_options(parser)
     parser.add_argument("start", metavar="FROM", help="a cell as X,Y, or an object's name or #id")
     parser.add_argument("goal", metavar="TO", help="the same")
     add_output_options(parser)
-    add_map_options(parser)
     add_body_options(parser)
 
 

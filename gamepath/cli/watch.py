@@ -22,7 +22,6 @@ _MAZE_SIZE, _MAZE_SEED = (19, 13), 27
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("map", nargs="?", metavar="MAP", help="a .tmx, .tmj, .json, .map or .txt file")
     add("--start", metavar="PLACE", help="a cell as X,Y, or an object's name or #id")
     add("--goal", metavar="PLACE", help="the same")
     add("--algorithm", choices=ALGORITHMS, default="astar", help="(default: astar)")
@@ -33,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     maze = parser.add_argument_group("the maze, if there is no MAP (its --diagonal is never)")
     maze.add_argument("--maze", type=_size, metavar="WxH", help="its size (default: 19x13)")
     maze.add_argument("--seed", type=_count, metavar="N", help="which maze")
-    add_map_options(parser)
+    add_map_options(parser, needs_map=False)
     parser.set_defaults(diagonal=None)
 
 

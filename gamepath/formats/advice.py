@@ -60,7 +60,7 @@ def _likely_rules(
 ) -> Iterator[tuple[tuple[str, ...], str]]:
     """Lists of names for `walls`, the likeliest first, each with what it names."""
     for layers in (marked, [*marked, *doubted], doubted):
-        if names := tuple(dict.fromkeys("/".join(layer.path) for layer in layers)):
+        if names := tuple(dict.fromkeys(layer.full_name for layer in layers)):
             yield names, "a layer" if len(names) == 1 else "these layers"
     senses = {layer: sense_of_layer(layer) for layer in contents.layers}
     parts = [part for part in contents.parts if part.has_extent]
@@ -81,14 +81,14 @@ def _likely_rules(
     for sense in _LIKELIEST_FIRST:
         for layer in contents.layers:
             if senses[layer] is sense:
-                yield ("/".join(layer.path),), "a layer"
+                yield (layer.full_name,), "a layer"
 
 
 def _floor_rules(contents: Contents) -> Iterator[str]:
     """For a dungeon that is painted on nothing, the lowest layer says where one walks."""
     lowest = next((layer for layer in contents.layers if layer.tiles), None)
     if lowest and sense_of_layer(lowest) in (Sense.FLOOR, Sense.GROUND):
-        name = "/".join(lowest.path)
+        name = lowest.full_name
         share = 1 - contents.under(match(contents, name).parts).mean()
         if 0 < share <= _MOST_BLOCKED:
             yield f"floor={name!r}  # all but this layer; blocks {_percent(share)} of the map"

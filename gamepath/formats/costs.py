@@ -1,16 +1,14 @@
 """The cost of walking on each tile and object."""
 
-import math
-import re
 import reprlib
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gamepath.errors import MapError
 from gamepath.formats import words
 from gamepath.formats.contents import Contents
 from gamepath.formats.files import blaming, within
-from gamepath.formats.rules import folded_names
+from gamepath.formats.rules import folded_names, number
 from gamepath.formats.selecting import checked_match
 from gamepath.formats.things import Part
 from gamepath.grid.checks import MAX_COST, MIN_COST
@@ -51,9 +49,9 @@ def _given_costs(contents: Contents, given: Mapping[Selector, float]) -> dict[Pa
 def _wares(contents: Contents, parts: list[Part]) -> set[Part]:
     """Those of one layer's parts whose own `cost` is a price."""
     priced = {
-        part: number
+        part: price
         for part in parts
-        if (number := _number(folded_names(part.own).get("cost"))) is not None
+        if (price := number(folded_names(part.own).get("cost"))) is not None
     }
     wares = {p for p in priced if any(map(words.names_wares, [*p.layer.path, *p.labels]))}
     items = [
@@ -69,9 +67,9 @@ def _wares(contents: Contents, parts: list[Part]) -> set[Part]:
 def _own_cost(part: Part) -> Cost | None:
     if not part.has_extent:
         return None
-    for holder, properties in ((part.whose, part.own), ("layer", part.layer.properties)):
+    for holder, properties in part.holders:
         value = folded_names(properties).get("cost")
-        if (cost := _number(value)) is None:
+        if (cost := number(value)) is None:
             continue
         if not MIN_COST <= cost <= MAX_COST:
             raise MapError(
@@ -80,15 +78,3 @@ def _own_cost(part: Part) -> Cost | None:
             )
         return Cost(cost, f"the {holder} property cost")
     return None
-
-
-def _number(value: Any) -> float | None:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        return None
-    try:
-        return float(value)
-    except OverflowError:
-        return math.inf
-    except ValueError:
-        is_unclear = re.fullmatch(r"\s*\d+,\d+\s*", str(value))  # A decimal comma, or thousands?
-        return math.nan if is_unclear else None

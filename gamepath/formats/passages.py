@@ -1,6 +1,5 @@
 """The links that a map's objects make, and the tiles and objects that are crossed one way."""
 
-import math
 import reprlib
 from typing import Any, NamedTuple
 
@@ -8,7 +7,7 @@ from gamepath.errors import MapError
 from gamepath.formats import words
 from gamepath.formats.contents import Contents
 from gamepath.formats.files import blaming, within
-from gamepath.formats.rules import folded_names, truth
+from gamepath.formats.rules import folded_names, number, truth
 from gamepath.formats.things import Part
 from gamepath.formats.tiled.model import FLIPPED_DIAGONALLY, FLIPPED_X, FLIPPED_Y
 from gamepath.formats.tiled.properties import ObjectId, Properties
@@ -98,11 +97,8 @@ def _link(part: Part, objects: dict[int, MapObject], contents: Contents) -> MapL
 
 
 def _length(value: Any) -> float:
-    try:
-        length = math.nan if isinstance(value, bool) else float(value or 0)
-    except TypeError, ValueError, OverflowError:
-        length = math.nan
-    if not 0 <= length <= 2**32:
+    length = 0.0 if value in (None, "") else number(value)
+    if length is None or not 0 <= length <= 2**32:
         raise MapError(
             f"the length of its link is {reprlib.repr(value)}; make it a number of pixels, "
             "0 or more"
@@ -112,7 +108,7 @@ def _length(value: Any) -> float:
 
 def _one_way(part: Part) -> OneWay | None:
     is_platform = _holds_platforms((*part.layer.path, *part.labels))
-    for holder, properties in ((part.whose, part.own), ("layer", part.layer.properties)):
+    for holder, properties in part.holders:
         value = _one_way_value(properties)
         why = f"the {holder} property one_way"
         if isinstance(value, str) and value.strip().casefold() in DIRECTIONS:

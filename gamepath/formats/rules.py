@@ -1,5 +1,7 @@
 """What the names and properties of one layer, and of its tiles and objects, say about walls."""
 
+import math
+import re
 import reprlib
 from collections import Counter
 from enum import IntEnum
@@ -252,6 +254,19 @@ def truth(value: Any) -> bool | None:
     if isinstance(value, str):
         return _TRUTHS.get(value.strip().casefold())
     return bool(value) if isinstance(value, int | float) else None
+
+
+def number(value: Any) -> float | None:
+    """A property's value as a number. None if it is none, and NaN if it is unclear which."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return None
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
+    except ValueError:
+        is_unclear = re.fullmatch(r"\s*\d+,\d+\s*", str(value))  # A decimal comma, or thousands?
+        return math.nan if is_unclear else None
 
 
 def sense_of_part(part: Part) -> Sense:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from gamepath.errors import InvalidValueError
 from gamepath.formats.areas import TiledAreas
 from gamepath.formats.characters import TextAreas
 from gamepath.formats.contents import Contents
@@ -11,10 +10,10 @@ from gamepath.formats.options import Geometry
 from gamepath.formats.rules import Mark, claim_of, folded_names, truth
 from gamepath.formats.things import Part
 from gamepath.level import Level, MapObject
+from gamepath.level.saving import State, check_version
 
 VERSION = 1
 
-type State = dict[str, Any]
 type LoadedAreas = TiledAreas | TextAreas | None
 
 
@@ -32,8 +31,7 @@ def saved(areas: LoadedAreas, files: list[Path], marks: list[Mark], idle: list[A
 
 
 def restored_areas(state: State) -> LoadedAreas:
-    if state["version"] > VERSION:
-        raise InvalidValueError("this level was saved by a newer gamepath; upgrade to open it")
+    check_version(state, VERSION)
     if "tiled" not in state:
         return TextAreas(*state["text"]) if "text" in state else None
     tiled_map, geometry, objects, *roles = state["tiled"]
@@ -67,7 +65,7 @@ def from_first_release(level: Level) -> State:
 
 
 def _was_wall(part: Part, marks: list[Mark]) -> bool:
-    name, claim = "/".join(part.layer.path), claim_of(part.own)
+    name, claim = part.layer.full_name, claim_of(part.own)
     for why in (mark.why for mark in marks if (mark.layer, mark.effect) == (name, "wall")):
         if why == "collision shapes":
             blocked = part.has_shapes

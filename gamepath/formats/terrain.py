@@ -197,7 +197,7 @@ class Terrain:
         for part, cost in self._costs.items():
             found[part.layer]["cost", cost.why, cost.value] = None
         for layer, effects in found.items():
-            name, parts = "/".join(layer.path), self._contents.layers[layer]
+            name, parts = layer.full_name, self._contents.layers[layer]
             why_wall = self._why_wall.get(layer)
             if effects:
                 self.marks += [Mark(name, *effect) for effect in effects]
@@ -213,7 +213,7 @@ class Terrain:
 
 def _see_through_property(part: Part) -> str | None:
     """Why a part is seen through; empty if it says that it is not, and None if it says nothing."""
-    for holder, properties in ((part.whose, part.own), ("layer", part.layer.properties)):
+    for holder, properties in part.holders:
         for name, value in properties.items():
             is_about_sight = "".join(words.words_of(name)) in ("seethrough", "transparent")
             if is_about_sight and (said := truth(value)) is not None:

@@ -64,6 +64,11 @@ class Part:
         return "object" if self.source else "tile"
 
     @property
+    def holders(self) -> tuple[tuple[str, Properties], ...]:
+        """Its own properties and then its layer's, each after the word for whose they are."""
+        return (self.whose, self.own), ("layer", self.layer.properties)
+
+    @property
     def labels(self) -> list[str]:
         """Its name and its class, wherever they are written."""
         written = [

@@ -77,9 +77,14 @@ def upgraded(state: State) -> State:
     """A level's state from any release, in today's form."""
     if "_blockers" in state:
         return _from_first_release(dict(state))
-    if state["version"] > VERSION:
-        raise InvalidValueError("this level was saved by a newer gamepath; upgrade to open it")
+    check_version(state, VERSION)
     return state
+
+
+def check_version(state: State, newest: int) -> None:
+    """Refuse a part of a level that a later release has saved."""
+    if state["version"] > newest:
+        raise InvalidValueError("this level was saved by a newer gamepath; upgrade to open it")
 
 
 def _from_first_release(attributes: State) -> State:

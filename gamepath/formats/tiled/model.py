@@ -115,6 +115,11 @@ class Layer:
         """Its own name."""
         return self.path[-1]
 
+    @property
+    def full_name(self) -> str:
+        """Its name after those of its groups, as in "Castle/Walls"."""
+        return "/".join(self.path)
+
 
 @dataclass(eq=False)
 class TiledMap:
