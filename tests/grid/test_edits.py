@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from gamepath import Flood, GamepathError, Grid
 from gamepath.grid.accelerators.landmarks import FAR
+from gamepath.grid.topology.tiling import DIAGONAL_TICKS
 from tests.grid.oracle import (
     GROUNDS,
     RULES,
@@ -18,6 +19,7 @@ from tests.grid.oracle import (
     Oracle,
     name_of,
     random_cell,
+    random_cells,
     random_grid,
 )
 
@@ -250,12 +252,40 @@ def test_the_fewer_landmarks_of_a_huge_grid_are_as_right(monkeypatch, entries):
 
 
 def test_slack_at_its_limit_still_covers_the_widest_gap():
-    grid = Grid.from_text(".#.")
+    side = 5000  # Too many cells to repair.
+    grid = Grid.from_text("." * side + "#" + "." * side)
     grid.prepare()
     landmarks = grid.engine.tables.landmarks
-    # As for a cell that was cut off when the lane was measured.
-    landmarks.table[2, 0] = FAR - 1
+    # As for cells that were cut off when the lane was measured.
+    landmarks.table[:side, 0], landmarks.table[side:, 0] = 0, FAR - 1
     for _ in range(2):
-        grid.block((1, 0))
-        grid.unblock((1, 0))
+        grid.block((side, 0))
+        grid.unblock((side, 0))
     assert np.ptp(landmarks.table[:, 0]) <= landmarks.slack[0] < FAR
+
+
+@pytest.mark.parametrize("rules", RULES[:5], ids=name_of)
+@pytest.mark.parametrize("highest_cost", [1, 2.7])
+@pytest.mark.parametrize("cells_an_edit", [1, 30])
+def test_estimates_stay_admissible_however_much_is_dug(rules, highest_cost, cells_an_edit):
+    rng = np.random.default_rng(RULES.index(rules))
+    grid = Grid(rng.random((36, 36)) > 0.3, rng.uniform(1, highest_cost, (36, 36)), **rules)
+    grid.prepare()
+    table, slack, gauge = grid.engine.tables.landmarks
+    for _ in range(12):
+        cells = random_cells(rng, grid, cells_an_edit)
+        grid.edit(cells, walkable=True, cost=1)
+        oracle, goal = Oracle(grid), cells[0]
+        true = oracle.distances(goal).ravel() * DIAGONAL_TICKS / np.sqrt(2)
+        gaps = abs(table.astype(np.int64) - table[oracle.node(goal)]) - slack
+        assert (gaps.max(axis=1) * gauge["ticks"] <= true * (1 + 1e-12)).all()
+    assert (slack < FAR).all()
+
+
+def test_a_shortcut_that_few_cells_gain_by_costs_the_landmarks_nothing():
+    walkable = np.ones((100, 100), bool)
+    walkable[45:50, 45:50], walkable[46:49, 46:49], walkable[49, 47] = False, True, True
+    grid = Grid(walkable)
+    grid.prepare()
+    grid.unblock((47, 45))
+    assert not grid.engine.tables.landmarks.slack.any()

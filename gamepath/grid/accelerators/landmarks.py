@@ -3,7 +3,7 @@
 Two cells are at least as far apart as their distances to any third cell differ.
 
 Each cell keeps its distance to up to 16 landmarks, one to a lane, as integers in one cache line.
-An edit that shortens a way adds to the lane's slack; estimates subtract it, and stay admissible.
+Estimates subtract a lane's slack, which allows for shortcuts that its distances do not know of.
 Distances are PLANAR, so they hold in both directions and know nothing of links.
 """
 
@@ -11,21 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamepath._compile import Array, inline_kernel, kernel, record
+from gamepath._compile import Array, inline_kernel, record
 from gamepath._compile.intrinsics import LANES, prefetch, widest_gap
-from gamepath.grid.topology.terrain import (
-    PLANAR,
-    Terrain,
-    first_move,
-    move_between,
-    moves_at,
-    step_cost,
-)
 
 FAR = 1 << 30
 """The slack of a lane that is off."""
 # Entries stop here and so does the slack of a lane that is on, which then covers any gap.
-_LARGEST = FAR - 1
+LARGEST = FAR - 1
 _MAX_ENTRIES = 1 << 26
 # On a grid with fewer cells, half the lanes do as well.
 _SMALL = 1 << 13
@@ -34,7 +26,9 @@ _ROUNDING = 1e-4
 _ROWS_AHEAD = 48
 _GAUGE = np.dtype(
     [("per_tick", "f8"), ("ticks", "f8"), ("inexact", "i4", LANES)]
-    + [(scratch, "i4", LANES) for scratch in ("lowest", "highest")]
+    # The rest is room for repairs.
+    + [(name, "i4", LANES) for name in ("lowest", "highest")]
+    + [("shortcut", "i8", LANES), ("allowance", "i8"), ("log", "i4", (4096, 2))]
 )
 
 
@@ -78,8 +72,8 @@ def lower_bound(landmarks: Landmarks, node: int, goal: int) -> float:
 
 
 @inline_kernel
-def _units(ticks: float, per_tick: float) -> int:
-    return int(min(ticks * per_tick + _ROUNDING, _LARGEST))
+def to_units(ticks: float, per_tick: float) -> int:
+    return int(min(ticks * per_tick + _ROUNDING, LARGEST))
 
 
 @inline_kernel
@@ -92,55 +86,6 @@ def store(
         if labels[np.uint32(node)]:
             prefetch(table, node + _ROWS_AHEAD)
             distance = ticks[np.uint32(node)]
-            table[np.uint32(node), np.uint32(lane)] = units = _units(distance, per_tick)
-            is_inexact |= (units < _LARGEST) & (distance * per_tick - units > _ROUNDING)
+            table[np.uint32(node), np.uint32(lane)] = units = to_units(distance, per_tick)
+            is_inexact |= (units < LARGEST) & (distance * per_tick - units > _ROUNDING)
     landmarks.gauge.inexact[lane] |= is_inexact
-
-
-@inline_kernel
-def _step_units(terrain: Terrain, landmarks: Landmarks, node: int, move: int) -> int:
-    other = node + terrain.facts.offset[move]
-    ticks = terrain.tiling.ticks[move] * step_cost(terrain, node, other, PLANAR)
-    return _units(ticks, landmarks.gauge.per_tick)
-
-
-@inline_kernel
-def _loosen(landmarks: Landmarks, lane: int, shortcut: int) -> bool:
-    """Allow for a way that beats the lane by this much. Each rounded entry may hide one more."""
-    slack = landmarks.slack[lane] + max(shortcut, 0) + landmarks.gauge.inexact[lane]
-    landmarks.slack[lane] = min(slack, max(_LARGEST, landmarks.slack[lane]))
-    return shortcut > 1
-
-
-@kernel
-def allow_for_easing(terrain: Terrain, landmarks: Landmarks, node: int, opened: bool) -> bool:
-    """Keep estimates admissible after a cell opened or got cheaper. Return whether they suffer."""
-    table, offset, suffers = landmarks.table, terrain.facts.offset, False
-    lanes, lowest, highest = len(landmarks.slack), landmarks.gauge.lowest, landmarks.gauge.highest
-    for lane in range(LANES):
-        lowest[lane], highest[lane] = 0, _LARGEST
-    moves = moves_at(terrain, node, PLANAR)
-    while moves:
-        move = first_move(moves)
-        moves &= moves - 1
-        there = table[np.uint32(node + offset[move])]
-        step: Any = np.int32(_step_units(terrain, landmarks, node, move))
-        for lane in range(lanes):
-            lowest[lane] = max(lowest[lane], np.int32(there[lane] - step))
-            highest[lane] = min(highest[lane], np.int32(there[lane] + step))
-    here = table[np.uint32(node)]
-    for lane in range(lanes):
-        here[lane] = min(max(here[lane], lowest[lane]), highest[lane])
-        suffers |= _loosen(landmarks, lane, lowest[lane] - highest[lane])
-    # The cell may also have let diagonal steps pass its corners.
-    moves = moves_at(terrain, node, PLANAR) if opened and terrain.tiling.has_diagonals else 0
-    for side in range(0, 16, 2):
-        next_side = side & 8 | (side + 2) & 7
-        if moves >> side & moves >> next_side & 1:
-            a, b = node + offset[side], node + offset[next_side]
-            move = move_between(terrain, a, b, PLANAR)
-            if move >= 0:
-                step = _step_units(terrain, landmarks, a, move)
-                for lane in range(len(landmarks.slack)):
-                    suffers |= _loosen(landmarks, lane, abs(table[a, lane] - table[b, lane]) - step)
-    return suffers

@@ -7,9 +7,10 @@ import numpy as np
 from gamepath._compile import Array, inline_kernel, kernel
 from gamepath._compile.handle import Handle
 from gamepath.grid.accelerators.jump_points import REPAIR, update_jumps
-from gamepath.grid.accelerators.landmarks import FAR, allow_for_easing, has_lanes
+from gamepath.grid.accelerators.landmarks import FAR, has_lanes
 from gamepath.grid.accelerators.tables import Tables
 from gamepath.grid.editing.edit_log import as_change
+from gamepath.grid.editing.landmark_repair import ALLOWANCE, allow_for_easing
 from gamepath.grid.topology.regions import mark_dirty, mend_regions
 from gamepath.grid.topology.terrain import (
     LINKED,
@@ -37,6 +38,7 @@ def edit_cell(
 ) -> tuple[int, bool]:
     """Change a cell. Return the outcome, and whether the chunks need an update."""
     tables = box.contents
+    tables.landmarks.gauge.allowance = ALLOWANCE
     outcome = _edit(box, node, walkable, cost, transparent)[0]
     if outcome != UNCHANGED and len(tables.jumps.table):
         x, y = cell_of(tables.terrain, node)
@@ -60,7 +62,7 @@ def edit_cells(
     After more than `many` changes the landmarks are not worth keeping, and are turned off.
     """
     tables, count, loosened = box.contents, 0, False
-    allowance = len(tables.regions.queue)
+    allowance, tables.landmarks.gauge.allowance = len(tables.regions.queue), ALLOWANCE
     for k in range(len(nodes)):
         outcome, visited = _edit(box, nodes[k], walkable[k], cost[k], transparent[k])
         changes[count] = as_change(nodes[k], outcome >= EASED)

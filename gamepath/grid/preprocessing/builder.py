@@ -11,6 +11,7 @@ from typing import Protocol
 from gamepath.grid.accelerators.jump_points import FIRST_PASS, SECOND_PASS, new_jumps, update_jumps
 from gamepath.grid.accelerators.landmarks import FAR, lanes_for, new_landmarks
 from gamepath.grid.accelerators.tables import Tables
+from gamepath.grid.editing.landmark_repair import are_loose
 from gamepath.grid.preprocessing.landmark_selection import Job, LandmarkSelector
 from gamepath.grid.topology.terrain import measure_costs
 from gamepath.grid.topology.tiling import SQUARE
@@ -20,7 +21,6 @@ _SMALL, _LARGE = 1 << 14, 1 << 20
 # Prices for each cell of the grid. A missing table repays itself many times over. A lane that
 # edits have loosened, or merely aged, may soon be spoilt again.
 _PRICE_IF_MISSING, _PRICE_IF_LOOSE, _PRICE_IF_AGED = 1 / 1024, 1 / 4, 8
-_LOOSE = 1024
 # What the calls from Python come to, for a query and for a lane.
 _WORK_PER_QUERY, _CELLS_PER_LANE = 16, 2048
 _CELLS_PER_STEP, _EXPANSIONS_PER_STEP = 512, 128
@@ -127,12 +127,12 @@ class Builder:
         if self._fund < self.review_at or self._is_new:
             self._is_new = False
             return False
-        cells, slack = self._size + _CELLS_PER_LANE, self._owner.tables.landmarks.slack
+        cells, tables = self._size + _CELLS_PER_LANE, self._owner.tables
         if not self.is_prepared:
             self.review_at = self._size * _PRICE_IF_MISSING
         elif not self._stale_lanes:
             self.review_at = inf
-        elif self._fund >= cells * _PRICE_IF_AGED or slack.max() > _LOOSE:
+        elif self._fund >= cells * _PRICE_IF_AGED or are_loose(tables.terrain, tables.landmarks):
             self.review_at = cells * _PRICE_IF_LOOSE
         else:
             self.review_at = self._fund + cells * _PRICE_IF_LOOSE

@@ -6,9 +6,10 @@ from math import frexp, gcd, isqrt
 import numpy as np
 
 from gamepath._compile import Array, kernel
-from gamepath.grid.accelerators.landmarks import FAR, Landmarks, allow_for_easing, store
+from gamepath.grid.accelerators.landmarks import FAR, Landmarks, store
 from gamepath.grid.accelerators.tables import Tables
 from gamepath.grid.editing.edit_log import EditLog
+from gamepath.grid.editing.landmark_repair import ALLOWANCE, allow_for_easing
 from gamepath.grid.fields.dijkstra import BucketDijkstra
 from gamepath.grid.topology.links import NO_LINKS
 from gamepath.grid.topology.terrain import PLANAR, Terrain
@@ -106,6 +107,7 @@ def _set_gauge(landmarks: Landmarks, lowest_cost: float, farthest: float, is_ren
 
 @kernel
 def _allow_for_edits(terrain: Terrain, landmarks: Landmarks, edits: Array) -> None:
+    landmarks.gauge.allowance = ALLOWANCE
     for k in range(len(edits)):
         node = edits[k, 1] * terrain.facts.width + edits[k, 0]
         if edits[k, 2] and terrain.walkable[node]:
