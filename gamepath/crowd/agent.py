@@ -18,7 +18,7 @@ from gamepath.crowd.orders.itineraries import Follow, Patrol, Wander
 from gamepath.crowd.orders.order import Order
 from gamepath.crowd.orders.seeking import Seeking, as_target, identities, is_several
 from gamepath.crowd.records import Record
-from gamepath.crowd.senses import as_cone, is_in_cone, seen_part
+from gamepath.crowd.senses import EVERYWHERE, as_cone, is_in_cone, seen_part
 from gamepath.crowd.side_view.view import check_side_view
 from gamepath.crowd.simulation import Simulation
 from gamepath.crowd.states import CROSSING, State
@@ -32,7 +32,6 @@ from gamepath.level.walking.sight import NOWHERE
 type Callback = Callable[[Agent], object]
 
 _STATES = tuple(State)
-_EVERYWHERE = as_cone(None, 360)
 _MOST_PATH_NODES = 2**18
 
 
@@ -153,7 +152,7 @@ class Agent:
         """
         (x, y), there = self.position, as_position(target, "target")
         cone, level = as_cone(max_distance, fov), self._simulation.world.level
-        if cone != _EVERYWHERE:
+        if cone != EVERYWHERE:
             facing = self.facing if cone[1] > -1 else (0.0, 0.0)
             if not is_in_cone(there[0] - x, there[1] - y, facing, cone):
                 return False

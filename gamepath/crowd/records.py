@@ -102,7 +102,7 @@ _STEERING = _record(
     fields(np.bool_, "at_end"),  # This step would take it to the end of its way.
     fields(np.bool_, "in_company"),  # It has neighbours, and so a disc.
     fields(np.bool_, "in_throng"),  # It has several, or is held up: worth more care.
-    fields(np.bool_, "cruises"),  # It is alone on even ground, and only goes straight.
+    fields(np.bool_, "cruises"),  # It is alone, and only repeats its last step.
     fields(np.bool_, "has_steered"),  # In this update it has done more than cruise.
     fields(np.bool_, "carried"),  # A link has moved it in this update.
     fields(np.float32, "vx vy"),  # Its velocity in the last step.

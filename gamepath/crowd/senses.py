@@ -6,17 +6,20 @@ from typing import Any
 import numpy as np
 
 from gamepath._compile import inline_kernel, kernel
+from gamepath._compile.pinning import pinned
 from gamepath.crowd.bodies.footprint import Footprint, is_isometric
 from gamepath.crowd.checks import as_amount, as_limit
 from gamepath.crowd.records import Records, Slots
 from gamepath.errors import InvalidValueError
 from gamepath.level import Level
 from gamepath.level.bodies import Point, is_body
-from gamepath.level.layout import Floats
+from gamepath.level.layout import Floats, Ints
 from gamepath.level.movers import WALKER
 from gamepath.level.walking.collision import nearest_fit
 from gamepath.level.walking.lattice import POINT, Lattice, Pair, length, node_at, place_of
-from gamepath.level.walking.sight import NOWHERE, Patch, sees
+from gamepath.level.walking.sight import NOWHERE, Patch, is_surely_hidden, sees
+
+EVERYWHERE = math.inf, -2.0  # The cone with no limit.
 
 
 def as_cone(max_distance: Any, fov: Any) -> Pair:
@@ -48,8 +51,8 @@ def who_sees(
 ) -> Slots:
     ground, part, found = level.ground, seen_part(level, target, position), np.empty_like(slots)
     place = ground.place(position if part is target else part)
-    aim = position, place, ground.own_squares(target)
-    return found[: _who_sees(ground.sight, agents, slots, aim, cone, found)]
+    aim, walls = (position, place, ground.own_squares(target)), np.zeros(4, np.int64)
+    return found[: _who_sees(ground.sight, agents, slots, aim, cone, walls, found)]
 
 
 def who_is_near(
@@ -73,6 +76,7 @@ def who_is_near(
     return found
 
 
+@pinned
 @kernel
 def _who_sees(
     sight: Lattice,
@@ -80,15 +84,19 @@ def _who_sees(
     slots: Slots,
     target: tuple[Pair, Pair, Patch],
     cone: Pair,
+    walls: Ints,
     found: Slots,
 ) -> int:
     ((x, y), place, own_squares), count = target, 0
     for slot in slots:
-        body = agents[slot].body
-        if is_in_cone(x - body.world_x, y - body.world_y, (body.facing_x, body.facing_y), cone):
+        body = agents[np.uint32(slot)].body
+        if cone == EVERYWHERE or is_in_cone(
+            x - body.world_x, y - body.world_y, (body.facing_x, body.facing_y), cone
+        ):
             eye = place_of(sight, body.world_x + body.offset_x, body.world_y + body.offset_y)
-            found[count] = slot
-            count += sees(sight, eye, place, NOWHERE, own_squares)
+            if not is_surely_hidden(sight, eye, place, own_squares, walls):
+                found[count] = slot
+                count += sees(sight, eye, place, NOWHERE, own_squares)
     return count
 
 

@@ -67,3 +67,15 @@ def test_it_turns_no_faster_than_its_rate_and_faces_a_target_in_reach():
     target.position = agent.position[0], 200
     play(crowd, 3)
     assert agent.facing == pytest.approx((0, -1), abs=1e-3)
+
+
+@pytest.mark.parametrize("diagonal", ["both_free", "always"])
+def test_seeing_agrees_with_the_level_on_edges_in_walls_and_off_the_map(diagonal):
+    rng = np.random.default_rng(0)
+    level = gp.Level(gp.Grid(rng.random((12, 12)) > 0.15, diagonal=diagonal), 32)
+    crowd, tower = gp.Crowd(level), arcade.SpriteSolidColor(96, 64, 176, 192)
+    level.block(tower)
+    points = [(16.0 * x, 16.0 * y) for x in range(-2, 27) for y in range(-2, 27)]
+    agents = [crowd.add(point) for point in points]
+    for target in [tower, *points[::7]]:
+        assert crowd.seeing(target) == [it for it in agents if level.can_see(it.position, target)]

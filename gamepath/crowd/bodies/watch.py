@@ -43,6 +43,8 @@ class Watch:
             self._unusual.add(row)
             if sprite is not Immortal:
                 self._polled[row] = sprite
+        else:  # Comparing its own tuple with itself is quickest.
+            position = tuple(thing.position)
         self.things[row], self._index[row] = thing, len(self._rows)
         self._rows.append(row)
         self._bodies.append(body)

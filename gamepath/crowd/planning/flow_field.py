@@ -161,6 +161,8 @@ class FlowField:
         self._slices = 2 + len(self.party.members) // 400
         if self.flood.settled > self._progress.extent:  # Someone further out has no way yet.
             self._progress = self._progress._replace(extent=2 * self.flood.settled)
+        elif self._progress.extent < math.inf:  # Members have old headings, so are in no hurry.
+            self._slices *= 4
 
     def _starts(self, slots: Slots) -> list[Node]:
         """A node in each region that has members."""

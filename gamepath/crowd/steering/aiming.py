@@ -28,7 +28,9 @@ from gamepath.level.walking.smoothing import end_point, look_ahead, waypoint
 
 NO_HEADINGS = read_only(np.full((1, 1), NO_HEADING, np.uint8))
 _FIRST_SIGHT = 12  # Nodes of a flow field. It looks further only while it sees them all.
-_LONGEST_WAIT = 16.0  # Cells between two looks along a flow field, which changes under it.
+# Cells. A flow field changes under an agent, so it looks again within so many, and up to half as
+# many more. That share depends on its place, or all that set off together would look together.
+_LONGEST_WAIT = 13
 _ONWARD = 3  # Nodes.
 
 
@@ -85,7 +87,8 @@ def take_aim(scene: Scene, tables: Tables, agent: Record, guide: Guide, place: P
         # Looking is most of what a large crowd costs, and far from the target it matters least.
         if last == CORNER and not agent.steering.in_throng:
             steering.look_in = max(1.5, distance * 0.7)
-        steering.look_in = min(steering.look_in, _LONGEST_WAIT)
+        share = int(place[0] + place[1]) % 16 / 32
+        steering.look_in = min(steering.look_in, _LONGEST_WAIT * (1 + share))
 
 
 @kernel

@@ -18,13 +18,13 @@ from gamepath.level.walking.lattice import Lattice, Pair, length
 
 
 @inline_kernel
-def start_cruising(lattice: Lattice, agent: Record, step: Pair, effort: float) -> None:
-    """Let an agent repeat a step towards its aim, which took this effort, if the ground is even."""
-    steering = agent.steering
-    is_plain = lattice.cost.size == 0 and not lattice.four_way
-    if is_plain and not (steering.in_company or steering.off_line):
+def start_cruising(lattice: Lattice, agent: Record, start: Pair, step: Pair, effort: float) -> None:
+    """Let an agent repeat a step towards its aim, which took this effort, if it may."""
+    steering, end = agent.steering, (agent.steering.next_x, agent.steering.next_y)
+    goes_straight = not (lattice.four_way or steering.in_company or steering.off_line)
+    if goes_straight and _is_on_even_ground(lattice, start, end):
         steering.cruise_x, steering.cruise_y = step[0] / effort, step[1] / effort
-        to_aim = length(steering.aim_x - steering.next_x, steering.aim_y - steering.next_y)
+        to_aim = length(steering.aim_x - end[0], steering.aim_y - end[1])
         steering.cruises, steering.look_in = True, min(steering.look_in, to_aim)
 
 
@@ -53,6 +53,7 @@ def cruise(
             & (not steering.off_line)
             & (agent.status.phase == WALKING)
             & (body.acceleration == math.inf)
+            & _is_on_even_ground(lattice, (body.x, body.y), (x, y))
         ) and gap_to_goal(lattice, agent, target, x, y) > reach_of(agent) + body.radius + effort:
             body.x, body.y = x, y
             steering.look_in -= cells
@@ -60,3 +61,9 @@ def cruise(
             others[count] = slot
             count += 1
     return count
+
+
+@inline_kernel
+def _is_on_even_ground(lattice: Lattice, start: Pair, end: Pair) -> bool:
+    """Whether a step surely has one cost all the way: there is no other, or it is in one cell."""
+    return lattice.cost.size == 0 or (int(start[0]), int(start[1])) == (int(end[0]), int(end[1]))

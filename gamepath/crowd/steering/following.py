@@ -120,7 +120,7 @@ def _walk(scene: Scene, tables: Tables, agent: Record, guide: Guide, dt: float) 
         steering.look_in -= cells * share * limit
         steering.time_left = 0.0 if share < 1 else max(steering.time_left - spent / speed, 0.0)
         if share < 1:
-            start_cruising(lattice, agent, (dx * share * limit, dy * share * limit), effort)
+            start_cruising(lattice, agent, (x, y), (dx * share * limit, dy * share * limit), effort)
             break
     return 0
 

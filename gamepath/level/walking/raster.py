@@ -1,5 +1,7 @@
 """Laying the lattice over a layout, and finding which of the level's cells lie under it."""
 
+import math
+
 import numpy as np
 
 from gamepath._compile import allocating_kernel
@@ -45,6 +47,12 @@ class Raster:
         samples = _CENTRE_AND_CORNERS[: None if layout.tiling == "hexagonal" else 1]
         self._pattern = self.cells_at(np.stack((columns, rows), axis=-1)[:, :, None] + samples)
         self._repeat = self.cells_at(np.diag(2 * cuts) + 0.5) - self._pattern[0, 0, 0]
+        # Likewise the squares over the cells: those of the first four, and the step to the next.
+        cells = np.indices((3, 3)).T
+        places = (layout.centres(cells) - self.origin) @ self.inverse
+        reach = np.abs(layout.outline @ self.inverse).max(axis=0) - 1e-6
+        self._cell_bounds = np.concatenate([places - reach, places + reach], axis=-1)
+        self._stride = np.array([places[0, 2], places[2, 0]]) - places[0, 0]
 
     @property
     def size(self) -> int:
@@ -73,17 +81,7 @@ class Raster:
         """For each patch of cells, a patch of squares that holds all that overlap those cells."""
         if self.layout.tiling == "square":
             return patches * self.parts
-        firsts, lasts = patches[:, :2], patches[:, 2:] - 1
-        # Shifted rows stick out, so the extremes are among the two outermost cells each way.
-        near = np.stack(
-            [firsts, np.minimum(firsts + 1, lasts), np.maximum(lasts - 1, firsts), lasts]
-        )
-        cells = np.stack(np.broadcast_arrays(near[:, None, :, 0], near[None, :, :, 1]), axis=-1)
-        places = (self.layout.centres(cells) - self.origin) @ self.inverse
-        reach = np.abs(self.layout.outline @ self.inverse).max(axis=0) - 1e-6
-        low, high = places.min(axis=(0, 1)) - reach, places.max(axis=(0, 1)) + reach
-        bounds = np.hstack([np.floor(low), np.ceil(high)]).clip(0, self.shape[::-1] * 2)
-        return bounds.astype(np.int64, order="C")
+        return _patches_over(self._cell_bounds, self._stride, self.shape, patches)
 
     def squares_in(self, patches: Ints | None = None) -> list[Index]:
         """The squares of some patches, or all, by number, in batches that take little memory."""
@@ -134,3 +132,24 @@ def _cells_under(
             y = pattern[row, column, sample, 1] + across * repeat[0, 1] + down * repeat[1, 1]
             cells[sample, index] = y * width + x if 0 <= x < width and 0 <= y < height else -1
     return cells
+
+
+@allocating_kernel
+def _patches_over(
+    cell_bounds: Floats, stride: Floats, shape: tuple[int, int], patches: Ints
+) -> Ints:
+    over = np.empty((len(patches), 4), np.int64)
+    for index in range(len(patches)):
+        left, top = patches[index, 0], patches[index, 1]
+        right, bottom = patches[index, 2] - 1, patches[index, 3] - 1
+        for axis in range(2):
+            low, high = math.inf, -math.inf
+            # Shifted rows stick out, so the extremes are among the two outermost cells each way.
+            for y in (top, min(top + 1, bottom), max(bottom - 1, top), bottom):
+                for x in (left, min(left + 1, right), max(right - 1, left), right):
+                    shift = x // 2 * stride[0, axis] + y // 2 * stride[1, axis]
+                    low = min(low, cell_bounds[y % 2, x % 2, axis] + shift)
+                    high = max(high, cell_bounds[y % 2, x % 2, axis + 2] + shift)
+            over[index, axis] = min(max(math.floor(low), 0), shape[1 - axis])
+            over[index, axis + 2] = min(max(math.ceil(high), 0), shape[1 - axis])
+    return over

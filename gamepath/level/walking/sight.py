@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gamepath._compile import allocating_kernel, inline_kernel, kernel
-from gamepath.level.layout import Floats
+from gamepath.level.layout import Floats, Ints
 from gamepath.level.walking.collision import is_clear
 from gamepath.level.walking.lattice import (
     SPECK,
@@ -38,6 +38,32 @@ def sees(sight: Lattice, eye: Pair, target: Pair, eye_own: Patch, target_own: Pa
         return True
     x0, y0, x1, y1 = x0 + dx * ahead, y0 + dy * ahead, x1 - dx * behind, y1 - dy * behind
     return is_clear(sight, Box(SPECK, SPECK), x0, y0, x1, y1)
+
+
+@inline_kernel
+def is_surely_hidden(
+    sight: Lattice, eye: Pair, target: Pair, target_own: Patch, walls: Ints
+) -> bool:
+    """A quick test before `sees`, which samples the line once a square from the target outwards.
+
+    `walls` remembers how many squares away the last wall was on each of the target's four sides.
+    That sample is tried first, as one wall hides a target from many.
+    """
+    (rows, columns), (left, top, right, bottom) = sight.walkable.shape, target_own
+    (x0, y0), dx, dy = target, eye[0] - target[0], eye[1] - target[1]
+    squares, side = max(abs(dx), abs(dy)), 2 * (dx > dy) + (dx > -dy)
+    is_on_map = max(x0, eye[0]) < columns and max(y0, eye[1]) < rows and min(*eye, *target) >= 0
+    dx, dy = dx * (1 / squares), dy * (1 / squares)
+    for turn in range(int(squares) * is_on_map):
+        away = turn or min(walls[side], int(squares) - 1)
+        x, y = x0 + dx * away, y0 + dy * away
+        column, row = np.uint32(x), np.uint32(y)
+        if not sight.walkable[row, column]:
+            is_well_inside = max(abs(x - column - 0.5), abs(y - row - 0.5)) < 0.499
+            if is_well_inside and not (left <= column < right and top <= row < bottom):
+                walls[side] = away
+                return True
+    return False
 
 
 @allocating_kernel
