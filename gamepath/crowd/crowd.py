@@ -77,6 +77,7 @@ class Crowd:
         self._has_gravity: bool = False
         self._load_kernels()
         level.can_see((0, 0), (0, 0))
+        level.grid.prepare(0)  # Edits need its regions, even if every body has a grid of its own.
 
     def __len__(self) -> int:
         return len(self._members)

@@ -331,3 +331,11 @@ def test_a_member_that_is_put_beside_an_old_edit_takes_the_shortcut():
     agents[0].position = level.to_point((62, 28))
     play(crowd, 1)
     assert agents[0].position == pytest.approx(level.to_point((62, 28)) - np.array([120, 0]), abs=4)
+
+
+def test_the_first_edit_of_a_game_finds_the_levels_grid_ready(monkeypatch):
+    level = gp.Level(gp.Grid(np.ones((20, 20))))
+    gp.Crowd(level).add((200, 200), size=48)
+    monkeypatch.setattr("gamepath.grid.grid.Engine", lambda *_: pytest.fail("built in a frame"))
+    level.grid.block((1, 1))
+    assert not level.grid.walkable[1, 1]
