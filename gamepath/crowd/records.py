@@ -105,7 +105,7 @@ _STEERING = _record(
     fields(np.bool_, "cruises"),  # It is alone, and only repeats its last step.
     fields(np.bool_, "has_steered"),  # In this update it has done more than cruise.
     fields(np.bool_, "carried"),  # A link has moved it in this update.
-    fields(np.float32, "vx vy"),  # Its velocity in the last step.
+    fields(np.float32, "vx vy"),  # Its velocity at the end of the last step.
     fields(np.float32, "onward_x onward_y"),  # The unit vector of its way beyond the aim.
     fields(np.float64, "pivot_x pivot_y"),  # The corner that it is rounding among others.
     fields(np.float32, "room"),  # Pixels: how wide of that corner there is room to go.

@@ -19,8 +19,8 @@ def record(crowd, until, most=3600):
     return np.array(track)
 
 
-def closest(track):
-    return min(cKDTree(at).query(at, 2)[0][:, 1].min() for at in track[::5])
+def closest(track, every=5):
+    return min(cKDTree(at).query(at, 2)[0][:, 1].min() for at in track[::every])
 
 
 def jerks_a_second(track):
@@ -107,3 +107,21 @@ def test_no_agent_reverses_frame_after_frame():
         last[moves] = velocities[moves]
     total = np.cumsum(reversals, axis=0)
     assert (total[60:] - total[:-60]).max() < 20
+
+
+@pytest.mark.parametrize(("speed", "fps"), [(120, 60), (240, 60), (120, 30), (120, 240)])
+def test_chasers_that_walk_in_step_keep_apart_when_their_target_changes_sides(speed, fps):
+    level = open_level(60, 60, np.s_[15:45, 30])
+    crowd, target = gp.Crowd(level, None), thing((50.5 * 32, 10.5 * 32))
+    for index in range(60):
+        pair, second = divmod(index, 2)
+        start = (2.5 + pair % 5 * 3) * 32 + second * 22, (20.5 + pair // 5 * 3) * 32
+        crowd.add(start, speed, 20).chase(target)
+    track = []
+    for frame in range(6 * fps):
+        target.position = (
+            (50.5 * 32, 30.5 * 32) if frame // (fps * 11 // 20) % 2 else (16, 30.5 * 32)
+        )
+        crowd.update(1 / fps)
+        track.append(crowd.positions)
+    assert closest(np.array(track), every=1) >= 0.7 * 20

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from gamepath._compile.pinning import pinned
+from gamepath.crowd.avoidance.calm import new_calm, wake_those_out_of_step
 from gamepath.crowd.avoidance.contacts import new_contacts, resolve_contacts
 from gamepath.crowd.avoidance.encounters import look_round
 from gamepath.crowd.avoidance.neighbours import Neighbours, SpatialHash, find_neighbours
@@ -10,7 +11,7 @@ from gamepath.crowd.avoidance.tuning import TUNING
 from gamepath.crowd.records import Records
 from gamepath.level.walking.lattice import Lattice
 
-_find_neighbours = pinned(find_neighbours)
+_find_neighbours, _wake = pinned(find_neighbours), pinned(wake_those_out_of_step)
 _look_round, _resolve_contacts = pinned(look_round), pinned(resolve_contacts)
 
 
@@ -28,7 +29,7 @@ class Crowding:
         self._make_room(64)
 
     def _make_room(self, count: int) -> None:
-        self._hash = SpatialHash.for_agents(count)
+        self._hash, self._calm = SpatialHash.for_agents(count), new_calm(count)
         self.company = Company(Neighbours.for_agents(count), new_contacts(count))
         self._in_company, self._fresh_for = 0, 0.0
 
@@ -36,11 +37,14 @@ class Crowding:
         """Make the lists good for a step of `dt`."""
         if len(agents) > len(self.company.contacts):
             self._make_room(2 * len(agents))
+        found = self.company.neighbours
         if self._fresh_for < dt / 2:
             self._fresh_for = lifetime = max(TUNING.list_lifetime, dt)
             self._in_company = _find_neighbours(
-                lattice, agents, self._hash, self.company.neighbours, lifetime
+                lattice, agents, self._hash, found, self._calm, lifetime, dt
             )
+        else:
+            self._in_company = _wake(agents, self._calm, *found, self._in_company)
         self._fresh_for -= dt
 
     def bend_steps(self, lattice: Lattice, agents: Records, dt: float) -> None:
@@ -50,11 +54,11 @@ class Crowding:
             _resolve_contacts(lattice, agents, found, count, contacts)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return tuple(self.company.neighbours), self._in_company, self._fresh_for
+        return tuple(self.company.neighbours), self._calm, self._in_company, self._fresh_for
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        arrays, in_company, fresh_for = state
+        arrays, calm, in_company, fresh_for = state
         self._make_room(len(arrays[0]))
         neighbours = Neighbours(*(array.copy() for array in arrays))
         self.company = self.company._replace(neighbours=neighbours)
-        self._in_company, self._fresh_for = in_company, fresh_for
+        self._calm, self._in_company, self._fresh_for = calm.copy(), in_company, fresh_for

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from gamepath._compile import inline_kernel, kernel
 from gamepath._compile.intrinsics import prefetch
+from gamepath.crowd.avoidance.calm import MOST_CALM_NEIGHBOURS, are_all_calm, keep_in_step
 from gamepath.crowd.avoidance.tuning import TUNING
 from gamepath.crowd.memory import AHEAD, prefetch_lines
 from gamepath.crowd.records import CRUISING_LINES, Record, Records, fields
@@ -21,7 +22,6 @@ from gamepath.level.walking.lattice import Lattice, length, to_pixels
 MOST_NEIGHBOURS = 14
 # In a heap of thousands on one point, a few will do to push away from.
 _MOST_IN_A_BAND = 48
-_MOST_IN_A_FILE = 3  # Neighbours.
 _LEAST_RADIUS = 1e-6
 _SCATTER = 2654435761
 
@@ -56,15 +56,12 @@ class SpatialHash(NamedTuple):
     entries: Records
     starts: NDArray[np.int32]
     gaps: NDArray[np.float32]
-    is_calm: NDArray[np.bool_]  # By slot: it walks in file with its own party, and no others.
 
     @classmethod
     def for_agents(cls, count: int) -> SpatialHash:
         room = 1 << max(count - 1, 63).bit_length()
         starts, gaps = np.zeros(4 * room + 3, np.int32), np.zeros(MOST_NEIGHBOURS, np.float32)
-        return cls(
-            np.zeros(room, _ENTRY), np.zeros(room, _ENTRY), starts, gaps, np.zeros(room, bool)
-        )
+        return cls(np.zeros(room, _ENTRY), np.zeros(room, _ENTRY), starts, gaps)
 
 
 class _Cells(NamedTuple):
@@ -83,7 +80,9 @@ def find_neighbours(
     agents: Records,
     table: SpatialHash,
     found: Neighbours,
+    calm: Records,
     seconds: float,
+    dt: float,
 ) -> int:
     """Make lists that hold for so many seconds. Return how many agents have company."""
     count, is_one_party = 0, True
@@ -91,7 +90,8 @@ def find_neighbours(
         agent, entry = agents[slot], table.unsorted[count]
         body = agent.body
         prefetch_lines(agents, slot + AHEAD, CRUISING_LINES)
-        found.counts[slot] = 0
+        found.counts[slot] = calm[slot].neighbours = 0
+        calm[slot].vx, calm[slot].vy = agent.steering.vx, agent.steering.vy
         if body.radius > _LEAST_RADIUS and is_on_its_feet(agent) and not body.has_gravity:
             entry.x, entry.y = to_pixels(lattice, body.x, body.y)
             entry.radius, entry.travel = body.radius, min(body.speed * seconds, 8 * body.radius)
@@ -104,10 +104,10 @@ def find_neighbours(
     cells = _lay_out(table, count, TUNING.notice_in_party if is_one_party else TUNING.notice)
     _sort(table, count, cells)
     for index in range(count):
-        _list_nearest(table, cells, index, found)
+        _list_nearest(table, cells, index, found, calm, dt / seconds)
     in_company = 0
     for slot in range(len(agents)):
-        if found.counts[slot] and _are_all_calm(table, found, slot):
+        if calm[slot].neighbours and are_all_calm(calm, found.lists[slot, : found.counts[slot]]):
             found.counts[slot] = 0
         found.company[in_company] = slot
         in_company += found.counts[slot] > 0
@@ -169,24 +169,14 @@ def _band_start(table: SpatialHash, band: int) -> int:
 
 
 @inline_kernel
-def _keep_in_step(me: Record, other: Record, gap: float) -> bool:
-    """Whether two of one party will not touch while the lists are kept."""
-    drift = length(other.dx - me.dx, other.dy - me.dy)
-    slowed = me.travel + other.travel - length(other.dx + me.dx, other.dy + me.dy)
-    is_walking = slowed < min(me.travel, other.travel) / 2
-    return bool(is_walking and gap + TUNING.slack * (me.radius + other.radius) > max(drift, slowed))
-
-
-@inline_kernel
-def _are_all_calm(table: SpatialHash, found: Neighbours, slot: int) -> bool:
-    is_calm = table.is_calm[slot]
-    for other in found.lists[slot, : found.counts[slot]]:
-        is_calm &= table.is_calm[np.uint32(other)]
-    return bool(is_calm)
-
-
-@inline_kernel
-def _list_nearest(table: SpatialHash, cells: _Cells, index: int, found: Neighbours) -> None:
+def _list_nearest(
+    table: SpatialHash,
+    cells: _Cells,
+    index: int,
+    found: Neighbours,
+    calm: Records,
+    step_share: float,
+) -> None:
     me, gaps, count, farthest = table.entries[index], table.gaps, 0, 0
     slots, is_calm = found.lists[np.uint32(me.slot)], True
     for tier in range(1 + (cells.longest[1] > cells.longest[0])):
@@ -212,7 +202,7 @@ def _list_nearest(table: SpatialHash, cells: _Cells, index: int, found: Neighbou
                 if not is_near & (other.band == band) & (candidate != index):
                     continue
                 gap = length(dx, dy) - contact
-                is_calm &= in_party and _keep_in_step(me, other, gap)
+                is_calm &= in_party and keep_in_step(me, other, gap, step_share)
                 if count < MOST_NEIGHBOURS:
                     slots[count], gaps[count] = other.slot, gap
                     farthest = count if gap > gaps[farthest] else farthest
@@ -222,4 +212,4 @@ def _list_nearest(table: SpatialHash, cells: _Cells, index: int, found: Neighbou
                     for kept in range(MOST_NEIGHBOURS):
                         farthest = kept if gaps[kept] > gaps[farthest] else farthest
     found.counts[np.uint32(me.slot)] = count
-    table.is_calm[np.uint32(me.slot)] = is_calm and count <= _MOST_IN_A_FILE
+    calm[np.uint32(me.slot)].neighbours = count * (is_calm and count <= MOST_CALM_NEIGHBOURS)

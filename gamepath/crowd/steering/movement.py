@@ -33,7 +33,10 @@ def take_steps(lattice: Lattice, tables: Tables, slots: Slots, company: Company,
         step = to_pixels(lattice, x - body.x, y - body.y)
         if in_company:
             note_step(agent.disc, step, dt)
-        if not steering.carried:
+        if steering.cruises and body.acceleration == math.inf:  # It may have turned in mid-step.
+            dx, dy = steering.cruise_x * body.speed, steering.cruise_y * body.speed
+            steering.vx, steering.vy = to_pixels(lattice, dx, dy)
+        elif not steering.carried:
             steering.vx, steering.vy = step[0] * (1 / dt), step[1] * (1 / dt)
         body.x, body.y = x, y
         if agent.status.phase == ESCAPING:
