@@ -1,6 +1,7 @@
 """Run benchmark suites and write their tables into docs/performance.md."""
 
 import argparse
+import gc
 import importlib
 import os
 import platform
@@ -46,6 +47,7 @@ def main() -> None:
     _install_peers()
     for name in options.suites or SUITES:
         suite = importlib.import_module(f"benchmarks.{name}")
+        gc.collect()  # Or what the last suite left is freed while this one measures.
         try:
             table = suite.run()
         except SkippedError as reason:

@@ -45,7 +45,10 @@ class BucketDijkstra:
         self._size, self._front = len(terrain.moves), record(FRONT)
         self._front["direction"] = direction
         self._front["length"] = terrain.tiling["ticks" if direction == PLANAR else "length"]
-        widest = 6 * min(terrain.facts["width"], terrain.facts["height"])
+        # Landmarks lie at the edges, so their fronts are half as long as one from the middle.
+        widest = (3 if direction == PLANAR else 6) * min(
+            terrain.facts["width"], terrain.facts["height"]
+        )
         self._lists: dict[str, Any] = {
             "ring": np.empty((BUCKETS, widest), np.int32),
             "keys": np.empty(64),
