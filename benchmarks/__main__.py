@@ -29,8 +29,8 @@ SUITES = [
     "crowds",
     "scenes",
     "agents",
-    "stalls",
     "soak",
+    "stalls",  # After the soak, as its threads go on building tables when it has ended.
     "startup",
 ]
 PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
