@@ -36,7 +36,7 @@ _SAME_STEP = 2e-3  # Strides.
 @inline_kernel
 def leave_company(agent: Record) -> None:
     disc = agent.disc
-    disc.role, disc.leans_on, disc.shoved = ABSENT, 0, 0
+    disc.role, disc.leans_on, disc.shoved, disc.sways = ABSENT, 0, 0, 0
     disc.spot_taken = disc.pressed = disc.barred = False
 
 
@@ -124,9 +124,17 @@ def smoothed_step(disc: Record, speed: float, dt: float) -> Pair:
 
 @inline_kernel
 def would_tremble(disc: Record, step: Pair) -> bool:
-    """Whether this step would turn it back again, just after it has turned back."""
+    """Whether this step would turn it back again, just after or once too often."""
     turns_back = step[0] * disc.last_x + step[1] * disc.last_y < 0
-    return bool(turns_back and disc.steady_for < TUNING.steadiness * disc.radius)
+    is_hasty = disc.steady_for < TUNING.steadiness * disc.radius
+    is_nudged = length(disc.step_x, disc.step_y) < TUNING.nudge * disc.stride
+    return bool(turns_back and (is_hasty or (is_nudged and disc.sways >= TUNING.most_sways)))
+
+
+@inline_kernel
+def is_creeping(disc: Record, step: Pair) -> bool:
+    """Whether one that stands is left with next to nothing of a push, as it is wedged in."""
+    return bool(disc.role != WALKER and length(step[0], step[1]) < _SAME_STEP * disc.stride)
 
 
 @inline_kernel
@@ -134,8 +142,11 @@ def note_step(disc: Record, step: Pair, dt: float) -> None:
     """Remember the step that it has made in the end."""
     disc.steady_for += disc.stride
     if step[0] or step[1]:
-        disc.steady_for *= step[0] * disc.last_x + step[1] * disc.last_y >= 0
+        if step[0] * disc.last_x + step[1] * disc.last_y < 0:
+            disc.steady_for, disc.sways = 0, min(disc.sways + 1, TUNING.most_sways)
         disc.last_x, disc.last_y = step
+    if disc.role == WALKER or disc.contest == LOSING:
+        disc.sways = 0
     if disc.role == WALKER:
         take_stock(disc, step[0], step[1], dt)
     elif disc.contest == LOSING:

@@ -115,7 +115,7 @@ def _walk(
             squeeze = max(me.squeeze, other.squeeze)
         elif settling.holds_goal_of(me, other):
             share = 1.0
-            if (touches and is_ahead) or (me.stalled > 1 and distance < contact * TUNING.support):
+            if (touches and is_ahead) or (me.stalled > 1 and distance < contact * TUNING.propped):
                 depth = settling.depth_towards_goal_of(me, other)
                 me.leans_on = min(me.leans_on, depth) if me.leans_on else depth
             if circles and distance < contact * TUNING.support and (is_ahead or me.circled):

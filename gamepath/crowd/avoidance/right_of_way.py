@@ -94,4 +94,4 @@ def forget_struggle(me: Record) -> None:
     """Start afresh, as one that is alone or has stopped."""
     me.claim = me.squeeze = me.keep_right = me.stuck = me.stalled = me.circled = 0
     me.dodge = me.lane = me.gained_x = me.gained_y = me.opposed = 0
-    me.trend_x, me.trend_y = me.way_x, me.way_y
+    me.trend_x, me.trend_y, me.has_turned_back = me.way_x, me.way_y, False

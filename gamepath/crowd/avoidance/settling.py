@@ -63,6 +63,9 @@ def turn_to_clear(me: Record, x: float, y: float, distance: float, contact: floa
     ahead, on_left = x * me.way_x + y * me.way_y, me.way_x * y - me.way_y * x
     if me.circled == 0:
         me.circled, me.stalled = -1e-3 if on_left > 0 else 1e-3, 0
+    elif me.by_wall and me.stalled > TUNING.patience and not me.has_turned_back:
+        # The heap meets a wall on this side, so it tries the other, once.
+        me.circled, me.stalled, me.has_turned_back = math.copysign(1e-3, -me.circled), 0, True
     bearing = math.atan2(on_left, ahead) * math.copysign(1.0, me.circled)
     shadow = math.asin(min(contact / max(distance, 1e-9), 1.0))
     return clamp(bearing + shadow, 0.0, _WIDEST_TURN) if bearing < 2 else 0.0

@@ -47,6 +47,8 @@ class Tuning(NamedTuple):
     tangled: float = 0.65  # Contacts: those that were put nearer than this part as they can.
     least_push: float = 0.003  # Radii. Smaller steps are dropped, so that heaps come to rest.
     steadiness: float = 1.2  # Radii walked before it may turn back a second time.
+    most_sways: int = 8  # Times that others who stand may nudge one back the way it came.
+    nudge: float = 0.5  # Strides: a lesser push is a nudge.
     sharpest_change: float = 27.0  # Of velocity among others, in top speeds a second.
 
     # Right of way.
@@ -68,6 +70,7 @@ class Tuning(NamedTuple):
     # Settling.
     touching: float = 1.12  # Contacts: this near, one agent is held up by another.
     support: float = 1.4  # Contacts: this far, it is no longer.
+    propped: float = 1.3  # Contacts: near enough for one that has stalled. Less than `support`.
     packing: float = 0.75  # The share of the ground that a heap covers.
     farthest_circler: float = 2.2  # Heap radii. Beyond this it is walls that string a heap out.
     circling: float = 4.0  # Times its distance from the goal: how far it walks round a heap.

@@ -6,7 +6,13 @@ from gamepath._compile import inline_kernel, kernel
 from gamepath._compile.intrinsics import prefetch
 from gamepath.crowd.avoidance.contacts import allowed_share, deflected
 from gamepath.crowd.avoidance.crowding import Company
-from gamepath.crowd.avoidance.discs import is_undisturbed, note_step, smoothed_step, would_tremble
+from gamepath.crowd.avoidance.discs import (
+    is_creeping,
+    is_undisturbed,
+    note_step,
+    smoothed_step,
+    would_tremble,
+)
 from gamepath.crowd.codes import ABSENT, CHASE, WALKER
 from gamepath.crowd.memory import prefetch_lines, upcoming
 from gamepath.crowd.records import ALL_LINES, Record, Slots, Tables, box_of
@@ -72,7 +78,9 @@ def _bent_step(
     if in_company:
         step = to_pixels(lattice, x - body.x, y - body.y)
         share = allowed_share(disc, company.contacts[slot], step)
-        if share < 1:
+        if body.acceleration == math.inf and is_creeping(disc, (step[0] * share, step[1] * share)):
+            x, y = steering.next_x, steering.next_y
+        elif share < 1:
             x, y = _part_way(lattice, agent, x, y, share)
     if x != steering.next_x or y != steering.next_y:
         # Pushed off its line, it must look again before it passes its aim.
