@@ -151,14 +151,17 @@ def _stand(
     me = agents[slot].disc
     me.step_x = me.step_y = 0
     me.contest, me.spot_taken, me.pressed = UNOPPOSED, False, False
+    beyond, is_hemmed_in = 0, False
     for other_slot in near:
         other = agents[np.uint32(other_slot)].disc
         if not _heeds(me, slot, other, other_slot):
             continue
         contact = me.radius + other.radius
-        me.spot_taken |= length(other.x - me.aim_x, other.y - me.aim_y) < contact * TUNING.touching
         if (other.x - me.x) ** 2 + (other.y - me.y) ** 2 > (contact * TUNING.support) ** 2:
+            if me.is_weary and settling.is_deeper_in_heap(me, other):
+                beyond = settling.depth_towards_goal_of(me, other)
             continue
+        me.spot_taken |= length(other.x - me.aim_x, other.y - me.aim_y) < contact * TUNING.touching
         x, y, distance = _bearing(me, slot, other, other_slot)
         outranks = me.role == SETTLER and other.role >= WALKER and settling.holds_goal_of(other, me)
         if other.role == WALKER:
@@ -176,10 +179,9 @@ def _stand(
                 )
         else:
             share, contact = 0.5, contact * TUNING.snug
-            if me.role == SETTLER and settling.holds_goal_of(me, other):
-                depth = settling.depth_towards_goal_of(me, other)
-                if depth < me.depth:
-                    me.leans_on, share = depth, 1.0
+            if settling.is_deeper_in_heap(me, other):
+                me.leans_on, share = settling.depth_towards_goal_of(me, other), 1.0
+            is_hemmed_in |= x * (me.goal_x - me.x) + y * (me.goal_y - me.y) > 0
             if other.role == SETTLER and outranks and me.depth < other.depth:
                 me.pressed, share = True, 0.0
             if other.solid:
@@ -188,3 +190,5 @@ def _stand(
                 continue
         if not me.solid:
             add_contact(me, contacts, other, other_slot, (x, y, distance), contact, share, dt)
+    if is_hemmed_in and not me.leans_on:
+        me.leans_on = beyond  # Or it would squeeze past a stranger, and be pushed back, for ever.

@@ -46,6 +46,13 @@ def depth_towards_goal_of(me: Record, other: Record) -> int:
 
 
 @inline_kernel
+def is_deeper_in_heap(me: Record, other: Record) -> bool:
+    """Whether an agent has settled, and another stands further in towards its goal."""
+    is_in_heap = me.role == SETTLER and holds_goal_of(me, other)
+    return bool(is_in_heap and depth_towards_goal_of(me, other) < me.depth)
+
+
+@inline_kernel
 def may_circle(me: Record) -> bool:
     """Whether it is worth looking for a nearer place round the heap."""
     distance = length(me.goal_x - me.x, me.goal_y - me.y)
