@@ -79,11 +79,14 @@ def take_stock(me: Record, step_x: float, step_y: float, dt: float) -> None:
         me.claim -= 0 if me.stalled else TUNING.claim_fade * dt
     else:
         me.claim += dt if me.contest == WINNING else TUNING.loser_gain * dt
-    me.opposed = max(me.opposed + (dt if me.contest != UNOPPOSED else -dt * gets_on), 0)
+    opposed = me.opposed + (dt if me.contest != UNOPPOSED else -dt * gets_on)
+    me.opposed = clamp(opposed, 0.0, TUNING.longest_contest + TUNING.squeeze_time)
     me.claim = max(me.claim, me.claim_ahead - TUNING.claim_falloff, 0)
 
     has_tried_all = me.stuck > TUNING.squeeze_after or me.opposed > TUNING.longest_contest
-    if me.contest == UNOPPOSED and me.stuck < TUNING.gridlock_after:
+    # In a long contest, being shoved clear for a moment is not getting through.
+    is_through = me.contest == UNOPPOSED and me.opposed <= TUNING.longest_contest
+    if is_through and me.stuck < TUNING.gridlock_after:
         me.squeeze = max(me.squeeze - dt / TUNING.squeeze_time, 0)
     elif (has_tried_all and not gets_on) or (me.squeeze and headway < 3 * TUNING.headway):
         me.squeeze = min(me.squeeze + dt / TUNING.squeeze_time, 1)
