@@ -12,7 +12,24 @@ from tests.crowd.scenes import level_of, open_level, play, seconds_to_arrive, th
 
 @pytest.mark.parametrize(
     "seed",
-    [*range(60), 398, 469, 853, 1393, 1736, 1760, 1786, 1794, 2020, 2306, 2343, 2652, 3092, 3149],
+    [
+        *range(60),
+        398,
+        469,
+        853,
+        1393,
+        1736,
+        1760,
+        1786,
+        1794,
+        2020,
+        2306,
+        2343,
+        2652,
+        3092,
+        3149,
+        7295,
+    ],
 )
 def test_a_random_scene_ends_with_nobody_stuck_misreported_or_in_a_wall(seed):
     assert play_scene(make_scene(seed)) == []

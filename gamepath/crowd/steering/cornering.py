@@ -66,6 +66,8 @@ def edge_past_aim(lattice: Lattice, agent: Record, place: Pair, following: Pair)
     x, y = steering.aim_x, steering.aim_y
     if lattice.four_way or length(x - place[0], y - place[1]) > _SAME_CORNER:
         return
+    if leg_effort(lattice, box, x, y, following[0], following[1]) == math.inf:
+        return  # The way has shut. It must get to its aim to find that out.
     dx, dy = following[0] - x, following[1] - y
     effort = leg_effort(lattice, box, place[0], place[1], x, y)
     for share in (0.5, 0.25, 0.125, 0.0625):
