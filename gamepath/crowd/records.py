@@ -151,16 +151,14 @@ _DISC = _record(
     fields(np.float32, "shoved"),  # How far passers-by have pushed it along.
     fields(np.float32, "heap"),  # The radius of a round heap of those settled at its goal.
     fields(np.float32, "circled"),  # How far it has gone round that heap; below 0 if clockwise.
-    fields(np.bool_, "has_turned_back"),  # A wall has made it go round the other way.
     fields(np.float32, "tolerance"),  # Goals this near to its own count as the same.
     fields(np.float32, "claim_ahead stuck_ahead"),  # Those of the agents that it waits for.
     fields(np.int32, "leans_on"),  # The depth of the settled agent that holds it up, or 0.
     fields(np.uint8, "contacts"),
-    fields(
-        np.uint8, "sways"
-    ),  # How often it has turned back while it stood among those that stand.
+    fields(np.uint8, "sways"),  # How often others who stand have nudged it back.
     fields(np.uint8, "contest"),  # How it fares against those in its way.
     fields(np.bool_, "by_wall"),
+    fields(np.bool_, "has_turned_back"),  # A wall has made it circle a heap the other way.
     fields(np.bool_, "spot_taken"),  # Another stands where it had settled.
     fields(np.bool_, "barred"),  # A solid agent stands in its way.
     fields(np.bool_, "pressed"),  # One with the same goal is held up behind it.

@@ -123,12 +123,17 @@ def smoothed_step(disc: Record, speed: float, dt: float) -> Pair:
 
 
 @inline_kernel
+def _turns_back(disc: Record, step: Pair) -> bool:
+    return bool(step[0] * disc.last_x + step[1] * disc.last_y < 0)
+
+
+@inline_kernel
 def would_tremble(disc: Record, step: Pair) -> bool:
     """Whether this step would turn it back again, just after or once too often."""
-    turns_back = step[0] * disc.last_x + step[1] * disc.last_y < 0
     is_hasty = disc.steady_for < TUNING.steadiness * disc.radius
     is_nudged = length(disc.step_x, disc.step_y) < TUNING.nudge * disc.stride
-    return bool(turns_back and (is_hasty or (is_nudged and disc.sways >= TUNING.most_sways)))
+    has_swayed_enough = is_nudged and disc.sways >= TUNING.most_sways
+    return bool(_turns_back(disc, step) and (is_hasty or has_swayed_enough))
 
 
 @inline_kernel
@@ -142,7 +147,7 @@ def note_step(disc: Record, step: Pair, dt: float) -> None:
     """Remember the step that it has made in the end."""
     disc.steady_for += disc.stride
     if step[0] or step[1]:
-        if step[0] * disc.last_x + step[1] * disc.last_y < 0:
+        if _turns_back(disc, step):
             disc.steady_for, disc.sways = 0, min(disc.sways + 1, TUNING.most_sways)
         disc.last_x, disc.last_y = step
     if disc.role == WALKER or disc.contest == LOSING:

@@ -158,8 +158,8 @@ def _stand(
             continue
         contact = me.radius + other.radius
         if (other.x - me.x) ** 2 + (other.y - me.y) ** 2 > (contact * TUNING.support) ** 2:
-            if me.is_weary and settling.is_deeper_in_heap(me, other):
-                beyond = settling.depth_towards_goal_of(me, other)
+            if me.is_weary:
+                beyond = settling.depth_of_support(me, other) or beyond
             continue
         me.spot_taken |= length(other.x - me.aim_x, other.y - me.aim_y) < contact * TUNING.touching
         x, y, distance = _bearing(me, slot, other, other_slot)
@@ -179,8 +179,9 @@ def _stand(
                 )
         else:
             share, contact = 0.5, contact * TUNING.snug
-            if settling.is_deeper_in_heap(me, other):
-                me.leans_on, share = settling.depth_towards_goal_of(me, other), 1.0
+            depth = settling.depth_of_support(me, other)
+            if depth:
+                me.leans_on, share = depth, 1.0
             is_hemmed_in |= x * (me.goal_x - me.x) + y * (me.goal_y - me.y) > 0
             if other.role == SETTLER and outranks and me.depth < other.depth:
                 me.pressed, share = True, 0.0

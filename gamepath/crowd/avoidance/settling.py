@@ -46,10 +46,12 @@ def depth_towards_goal_of(me: Record, other: Record) -> int:
 
 
 @inline_kernel
-def is_deeper_in_heap(me: Record, other: Record) -> bool:
-    """Whether an agent has settled, and another stands further in towards its goal."""
-    is_in_heap = me.role == SETTLER and holds_goal_of(me, other)
-    return bool(is_in_heap and depth_towards_goal_of(me, other) < me.depth)
+def depth_of_support(me: Record, other: Record) -> int:
+    """The depth of another that stands further in than a settled agent, in its heap. Else 0."""
+    if me.role != SETTLER or not holds_goal_of(me, other):
+        return 0
+    depth = depth_towards_goal_of(me, other)
+    return depth if depth < me.depth else 0
 
 
 @inline_kernel
